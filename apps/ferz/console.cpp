@@ -1,0 +1,70 @@
+#include "apps/ferz/console.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+#include <iostream>
+#include <system_error>
+
+#include "problems/common/error.hpp"
+#include "problems/common/files.hpp"
+
+namespace ferz::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+long coarse_milliseconds() {
+  timespec now{};
+#ifdef CLOCK_MONOTONIC_COARSE
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+#else
+  clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
+  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+}
+
+}  // namespace
+
+void Output::write(std::string_view text) {
+  buffer_ += text;
+  if (buffer_.size() >= 1 << 16 || coarse_milliseconds() - last_flush_ms_ >= 20) flush();
+}
+
+void Output::flush() {
+  const int error = write_all(STDOUT_FILENO, buffer_);
+  buffer_.clear();
+  last_flush_ms_ = coarse_milliseconds();
+  if (error == EPIPE) throw ClosedPipe{};  // NOLINT(hicpp-exception-baseclass): it is no error.
+  if (error != 0) {
+    throw Error("cannot write to standard output: " + std::generic_category().message(error));
+  }
+}
+
+void say(std::string_view message) {
+  std::string line(message);
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  // On a terminal, a progress line may be in the way.
+  const char* clear = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
+  write_all(STDERR_FILENO, fmt::format("{}ferz: {}\n", clear, line));
+}
+
+const std::atomic<bool>* catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return &interrupted;
+}
+
+Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+  if (path != "-") file_ = open_input(path);
+}
+
+std::istream& Input::stream() { return file_.is_open() ? file_ : std::cin; }
+
+}  // namespace ferz::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <fstream>
+#include <istream>
+#include <string>
+#include <string_view>
+
+namespace ferz::cli {
+
+enum class Exit : int { answered = 0, negative = 1, bad_input = 2, stopped = 3 };
+
+/// Thrown when the reader of standard output has gone, which ends the run quietly.
+struct ClosedPipe {};
+
+/// Buffered standard output. A failed write throws Error.
+class Output {
+ public:
+  /// Text that comes slowly is written at once, and text that comes fast in large pieces.
+  void write(std::string_view text);
+  void flush();
+
+ private:
+  std::string buffer_;
+  long last_flush_ms_ = 0;
+};
+
+/// Prints "ferz: message" as one line on standard error.
+void say(std::string_view message);
+
+/// Makes SIGINT and SIGTERM raise the returned flag. A second signal ends the process.
+const std::atomic<bool>* catch_interrupts();
+
+/// A file to read, or standard input for "-".
+class Input {
+ public:
+  explicit Input(const std::string& path);
+
+  [[nodiscard]] std::istream& stream();
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  std::ifstream file_;
+};
+
+}  // namespace ferz::cli

@@ -1,0 +1,61 @@
+#include <csignal>
+#include <ios>
+#include <new>
+#include <sstream>
+#include <vector>
+
+#include "apps/ferz/commands.hpp"
+
+namespace ferz::cli {
+namespace {
+
+Exit run_program(int argc, char** argv, Output& output) {
+  CLI::App program("Ferz solves constraint problems from short models.", "ferz");
+  program.set_version_flag(
+      "--version", [] { return fmt::format("ferz {} (SIMD: {})", FERZ_VERSION, csp::simd_target()); },
+      "Print the version and the SIMD target in use");
+  program.require_subcommand(0, 1);
+  const std::vector<Command> commands{queens_command(program)};
+  program.footer(R"(Examples:
+  ferz queens 8 --board
+  ferz queens 16 --count
+  ferz queens --help)");
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    program.exit(request, text);
+    output.write(text.str());
+    return Exit::answered;
+  }
+  for (const Command& command : commands) {
+    if (command.arguments->parsed()) return command.run(output);
+  }
+  say("name a subcommand; 'ferz --help' lists them");
+  return Exit::bad_input;
+}
+
+}  // namespace
+}  // namespace ferz::cli
+
+int main(int argc, char** argv) {
+  using ferz::cli::Exit;
+  std::ios::sync_with_stdio(false);
+  // Both become failed writes, which are handled where they happen.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    ferz::cli::Output output;
+    const Exit exit = ferz::cli::run_program(argc, argv, output);
+    output.flush();
+    return static_cast<int>(exit);
+  } catch (const ferz::cli::ClosedPipe&) {
+    return static_cast<int>(Exit::answered);
+  } catch (const std::bad_alloc&) {
+    ferz::cli::say("out of memory");
+  } catch (const std::exception& error) {
+    ferz::cli::say(error.what());
+  }
+  return static_cast<int>(Exit::bad_input);
+}

@@ -1,0 +1,54 @@
+#include "apps/ferz/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+
+#include "problems/common/files.hpp"
+#include "problems/common/text.hpp"
+
+namespace ferz::cli {
+
+Progress::Progress(std::optional<double> time_limit) : time_limit_(time_limit) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  ticker_ = std::jthread([this](const std::stop_token& ended) {
+    using namespace std::chrono_literals;
+    const auto start = std::chrono::steady_clock::now();
+    std::condition_variable_any sleeper;
+    std::unique_lock lock(mutex_);
+    bool shown = false;
+    while (!sleeper.wait_for(lock, ended, shown ? 250ms : 1000ms,
+                             [&] { return ended.stop_requested(); })) {
+      show(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      shown = true;
+    }
+    if (shown) write_all(STDERR_FILENO, "\r\x1b[K");
+  });
+}
+
+void Progress::set_share(double share) {
+  const std::scoped_lock lock(mutex_);
+  share_ = share;
+}
+
+void Progress::set_note(std::string note) {
+  const std::scoped_lock lock(mutex_);
+  note_ = std::move(note);
+}
+
+void Progress::show(double seconds) const {
+  std::string line = "\r\x1b[K" + format_duration(seconds);
+  if (share_ > 0) {
+    line += fmt::format(", {:.1f}% done, about {} left", 100 * share_,
+                        format_duration(seconds * (1 - share_) / share_));
+  } else if (time_limit_) {
+    line += ", at most " + format_duration(std::max(*time_limit_ - seconds, 0.0)) + " left";
+  }
+  if (!note_.empty()) line += ", " + note_;
+  write_all(STDERR_FILENO, line);
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+namespace ferz::cli {
+
+/// One line on standard error that shows how a run is going: only on a terminal, and only after a
+/// second. It is wiped on destruction.
+class Progress {
+ public:
+  explicit Progress(std::optional<double> time_limit = std::nullopt);
+
+  void set_share(double share);
+  /// Such as the best answer so far.
+  void set_note(std::string note);
+
+ private:
+  void show(double seconds) const;
+
+  std::optional<double> time_limit_;
+  std::mutex mutex_;
+  double share_ = 0;
+  std::string note_;
+  std::jthread ticker_;
+};
+
+}  // namespace ferz::cli

@@ -1,0 +1,205 @@
+#include <chrono>
+#include <memory>
+#include <set>
+
+#include "apps/ferz/commands.hpp"
+#include "apps/ferz/progress.hpp"
+#include "apps/ferz/report.hpp"
+#include "problems/common/files.hpp"
+#include "problems/common/text.hpp"
+#include "problems/queens/check.hpp"
+#include "problems/queens/model.hpp"
+#include "problems/queens/notation.hpp"
+#include "problems/queens/picture.hpp"
+
+namespace ferz::cli {
+namespace {
+
+class QueensCommand {
+ public:
+  void add_flags(CLI::App& command);
+  Exit run(Output& output);
+
+ private:
+  /// Up to this size, the plain answer is the lexicographically first.
+  static constexpr int most_in_order = 24;
+
+  Exit check(Output& output) const;
+  Exit count(const csp::Model& model, csp::Options options, Output& output) const;
+  Exit one(const csp::Model& model, csp::Options options, Output& output);
+  Exit list(const csp::Model& model, csp::Options options, Output& output);
+  void print(queens::Columns columns, const csp::Stats& stats, Output& output);
+  Exit conclude(csp::Status status, const csp::Stats& stats, Output& output) const;
+
+  Settings settings_;
+  queens::Board board_;
+  bool first_ = false;
+  bool all_ = false;
+  std::optional<std::uint64_t> limit_;
+  bool count_ = false;
+  bool unique_ = false;
+  bool as_board_ = false;
+  bool as_chess_ = false;
+  std::optional<std::string> svg_;
+  std::optional<std::string> check_;
+  std::optional<queens::LineWriter> line_writer_;
+  std::uint64_t printed_ = 0;
+};
+
+CLI::Option* add_squares(CLI::App& command, const std::string& name,
+                         std::vector<queens::Square>& squares, const std::string& help) {
+  const auto store = [&squares, name](const std::vector<std::string>& texts) {
+    for (const auto& text : texts) {
+      const auto square = queens::parse_square(text);
+      if (!square) {
+        throw Error(fmt::format("{} takes a square such as d4 or 4,4, not {}", name, quote(text)));
+      }
+      squares.push_back(*square);
+    }
+  };
+  return command.add_option_function<std::vector<std::string>>(name, store, help)
+      ->allow_extra_args(false)
+      ->type_name("SQUARE");
+}
+
+void QueensCommand::add_flags(CLI::App& command) {
+  add_integer(command, "N", &board_.size, 1, queens::Board::max_size, "The size of the board")
+      ->required()
+      ->type_name("");
+  auto* first = command.add_flag("--first", first_, "The lexicographically first solution");
+  auto* all = command.add_flag("--all", all_, "Every solution, in lexicographic order");
+  auto* limit = add_integer(command, "--limit", &limit_, 1, INT64_MAX, "The first N solutions");
+  auto* count = command.add_flag("--count", count_, "The number of solutions");
+  command.add_flag("--unique", unique_, "With --count or --all: one for all rotations and reflections");
+  add_squares(command, "--place", board_.placed, "A queen must stand here: d4 or ROW,COLUMN");
+  add_squares(command, "--block", board_.blocked, "No queen may stand here");
+  auto* board = command.add_flag("--board", as_board_, "Print a board, row 1 at the top");
+  auto* chess = command.add_flag("--chess", as_chess_, "Print the queens' squares");
+  auto* svg = command.add_option("--svg", svg_, "Draw the solution")->type_name("FILE");
+  auto* check = command.add_option("--check", check_, "Check the answer in a file")->type_name("FILE");
+  check->excludes(first, all, limit, count, board, chess, svg);
+  count->excludes(first, all, limit, board, chess, svg);
+  first->excludes(all, limit);
+  svg->excludes(all, limit);
+  settings_.add_to(command);
+  command.footer(R"(A solution is one line: the column of the queen in each row, from 1.
+
+Examples:
+  ferz queens 8 --board
+  ferz queens 18 --count
+  ferz queens 8 --all --unique --chess
+  ferz queens 12 --place d4 --block 1,1 --svg board.svg
+  ferz queens 1000 | ferz queens 1000 --check -)");
+}
+
+Exit QueensCommand::run(Output& output) {
+  all_ = all_ || limit_;
+  if (unique_ && !count_ && !all_) throw Error("--unique needs --count, --all or --limit");
+  queens::validate(board_);
+  if (check_) return check(output);
+  if (svg_) check_writable(*svg_);
+  line_writer_.emplace(board_.size);
+  const csp::Model model = queens::model(board_);
+  csp::Options options = settings_.options();
+  options.up_to_symmetry = unique_;
+  if (count_) return count(model, options, output);
+  if (first_ && settings_.reorders()) limit_ = 1;
+  return all_ || limit_ ? list(model, options, output) : one(model, options, output);
+}
+
+Exit QueensCommand::check(Output& output) const {
+  Input input(*check_);
+  Lines lines(input.stream(), input.name());
+  const auto answers = queens::read_answers(lines, board_.size);
+  std::vector<std::string> faults;
+  for (const auto& answer : answers) {
+    const auto where = answers.size() > 1 ? fmt::format("line {}: ", answer.line) : "";
+    for (const auto& fault : queens::faults(board_, answer.columns)) faults.push_back(where + fault);
+  }
+  return report_check(settings_, faults, "valid", output);
+}
+
+Exit QueensCommand::count(const csp::Model& model, csp::Options options, Output& output) const {
+  const auto result = [&] {
+    Progress progress(settings_.time_limit);
+    options.on_progress = [&](double share) { progress.set_share(share); };
+    return csp::count(model, options);
+  }();
+  return report_count(settings_, result, {{"n", board_.size}}, output);
+}
+
+Exit QueensCommand::one(const csp::Model& model, csp::Options options, Output& output) {
+  options.lexicographic = first_ || (board_.size <= most_in_order && !settings_.reorders());
+  const auto result = [&] {
+    const Progress progress(settings_.time_limit);
+    return csp::solve(model, options);
+  }();
+  if (result.solution) print(result.solution->values(), result.stats, output);
+  return conclude(result.status, result.stats, output);
+}
+
+Exit QueensCommand::list(const csp::Model& model, csp::Options options, Output& output) {
+  const auto start = std::chrono::steady_clock::now();
+  csp::Stats so_far;
+  options.on_method = [&](csp::Method method) { so_far.method = method; };
+  options.lexicographic = !settings_.reorders();
+  // Under another order the solutions must all be found before the first is known.
+  std::set<std::vector<csp::Value>> held_back;
+  const auto visit = [&](const csp::Solution& solution) {
+    if (!options.lexicographic) {
+      held_back.emplace(solution.values().begin(), solution.values().end());
+      if (limit_ && held_back.size() > *limit_) held_back.erase(std::prev(held_back.end()));
+      return true;
+    }
+    if (settings_.json) {
+      so_far.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+    print(solution.values(), so_far, output);
+    return printed_ != limit_;
+  };
+  const auto result = csp::solutions(model, visit, options);
+  if (result.status == csp::Status::solved) {
+    for (const auto& columns : held_back) print(columns, result.stats, output);
+  }
+  return conclude(result.status, result.stats, output);
+}
+
+void QueensCommand::print(queens::Columns columns, const csp::Stats& stats, Output& output) {
+  if (svg_) write_file(*svg_, queens::svg_board(board_, columns));
+  ++printed_;
+  if (settings_.json) {
+    Json answer{{"n", board_.size}, {"solution", std::vector(columns.begin(), columns.end())}};
+    if (as_chess_) answer["chess"] = queens::chess_notation(columns);
+    if (as_board_) answer["board"] = queens::text_board(board_, columns);
+    output.write(json_line(csp::Status::solved, answer, stats));
+    return;
+  }
+  if (as_board_) output.write((printed_ > 1 ? "\n" : "") + queens::text_board(board_, columns));
+  if (as_chess_) output.write(queens::chess_notation(columns) + "\n");
+  if (!as_board_ && !as_chess_) output.write(line_writer_->line(columns));
+}
+
+Exit QueensCommand::conclude(csp::Status status, const csp::Stats& stats, Output& output) const {
+  if (settings_.json && status != csp::Status::solved) {
+    output.write(json_line(status, {{"n", board_.size}}, stats));
+  }
+  output.flush();
+  report_stats(settings_, stats);
+  if (status == csp::Status::unknown) {
+    return report_stopped(settings_, stats, all_ ? "the list was complete" : "a solution was found");
+  }
+  if (status == csp::Status::solved) return Exit::answered;
+  say("no solution");
+  return Exit::negative;
+}
+
+}  // namespace
+
+Command queens_command(CLI::App& program) {
+  auto* arguments = program.add_subcommand("queens", "Place N queens so that none attacks another");
+  const auto command = std::make_shared<QueensCommand>();
+  command->add_flags(*arguments);
+  return {arguments, [command](Output& output) { return command->run(output); }};
+}
+
+}  // namespace ferz::cli

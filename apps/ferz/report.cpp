@@ -1,0 +1,82 @@
+#include "apps/ferz/report.hpp"
+
+#include <unistd.h>
+
+#include "problems/common/files.hpp"
+
+namespace ferz::cli {
+namespace {
+
+Json to_json(const csp::Stats& stats) {
+  Json json{{"method", csp::name(stats.method)}};
+  if (!stats.kernel.empty()) json["kernel"] = stats.kernel;
+  json["seconds"] = std::round(stats.seconds * 1e6) / 1e6;
+  if (stats.nodes) json["nodes"] = *stats.nodes;
+  if (stats.failures) json["failures"] = *stats.failures;
+  if (stats.checks) json["checks"] = *stats.checks;
+  if (stats.symmetries > 1) json["symmetries"] = stats.symmetries;
+  return json;
+}
+
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string json_line(csp::Status status, const Json& answer, const csp::Stats& stats) {
+  Json json{{"status", csp::name(status)}};
+  if (!answer.is_null()) json.update(answer);
+  json["stats"] = to_json(stats);
+  return one_line(json);
+}
+
+void report_stats(const Settings& settings, const csp::Stats& stats) {
+  if (!settings.stats) return;
+  std::string text;
+  const Json json = to_json(stats);
+  for (const auto& [key, value] : json.items()) {
+    text += fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  write_all(STDERR_FILENO, text);
+}
+
+Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::string_view goal) {
+  const char* cause = "the time limit";
+  if (settings.steps && stats.nodes >= settings.steps) cause = "the step limit";
+  if (*catch_interrupts()) cause = "a signal";
+  say(fmt::format("stopped by {} before {}", cause, goal));
+  return Exit::stopped;
+}
+
+Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,
+                  Output& output) {
+  const bool complete = result.status != csp::Status::unknown;
+  if (complete) about["count"] = result.solutions.to_string();
+  if (settings.json) {
+    output.write(json_line(result.status, about, result.stats));
+  } else if (complete) {
+    output.write(result.solutions.to_string() + "\n");
+  }
+  output.flush();
+  report_stats(settings, result.stats);
+  return complete ? Exit::answered
+                  : report_stopped(settings, result.stats, "the count was complete");
+}
+
+Exit report_check(const Settings& settings, const std::vector<std::string>& faults,
+                  std::string_view praise, Output& output) {
+  if (settings.json) {
+    output.write(one_line({{"status", faults.empty() ? "solved" : "infeasible"},
+                           {"valid", faults.empty()},
+                           {"faults", faults},
+                           {"stats", {{"method", "check"}, {"seconds", 0}}}}));
+  } else if (faults.empty()) {
+    output.write(fmt::format("{}\n", praise));
+  } else {
+    for (const auto& fault : faults) output.write("invalid: " + fault + "\n");
+  }
+  return faults.empty() ? Exit::answered : Exit::negative;
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,92 @@
+#include "apps/ferz/settings.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "problems/common/error.hpp"
+#include "problems/common/text.hpp"
+
+namespace ferz::cli {
+namespace {
+
+template <typename Part>
+std::string names_of(const std::vector<Part>& parts) {
+  std::vector<std::string> names;
+  names.reserve(parts.size());
+  for (const Part& part : parts) names.push_back(part.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+CLI::Option* add_integer(CLI::App& command, const std::string& name,
+                         std::function<void(std::int64_t)> store, std::int64_t least,
+                         std::int64_t most, const std::string& help) {
+  // CLI11 itself would read 010 as eight.
+  const auto parse = [=, store = std::move(store)](const std::string& text) {
+    const auto value = parse_integer(text);
+    if (!value || *value < least || *value > most) {
+      const auto range = most == INT64_MAX ? fmt::format("of at least {}", least)
+                                           : fmt::format("from {} to {}", least, most);
+      throw Error(fmt::format("{} must be a whole number {}, not {}", split(name, ",").front(),
+                              range, quote(text)));
+    }
+    store(*value);
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+void Settings::add_run_flags(CLI::App& command) {
+  const std::string group = "Run";
+  add_integer(command, "--threads", &threads, 1, 4096, "Threads to use (default: all cores)")
+      ->group(group);
+  const auto store_limit = [this](double seconds) {
+    if (!std::isfinite(seconds) || seconds < 0) throw Error("--time-limit must be 0 or more");
+    time_limit = seconds;
+  };
+  command.add_option_function<double>("--time-limit", store_limit, "Stop after this long")
+      ->type_name("SECONDS")
+      ->group(group);
+  add_integer(command, "--steps", &steps, 0, INT64_MAX, "Stop after this many search nodes")
+      ->group(group);
+  add_integer(command, "--seed", &seed, 0, INT64_MAX, "Seed for random choices (default: 0)")
+      ->group(group);
+  command.add_flag("--stats", stats, "Print statistics on standard error")->group(group);
+  command.add_flag("--json", json, "Print JSON, one object a line")->group(group);
+}
+
+void Settings::add_to(CLI::App& command) {
+  add_run_flags(command);
+  const auto add = [&](const char* name, std::string& target, const char* type, std::string help) {
+    command.add_option(name, target, std::move(help))->type_name(type)->group("Method");
+  };
+  add("--method", method, "M", "auto, search or packed");
+  add("--strategy", strategy, "S", names_of(csp::strategies()));
+  add("--var-order", var_order, "V", names_of(csp::var_orders()));
+  add("--value-order", value_order, "W", names_of(csp::value_orders()));
+}
+
+bool Settings::reorders() const {
+  return (!var_order.empty() && lower_case(var_order) != "input") ||
+         (!value_order.empty() && lower_case(value_order) != "min");
+}
+
+csp::Options Settings::options() const {
+  csp::Options options{.threads = threads, .limits = {.steps = steps}, .seed = seed};
+  if (const auto wanted = lower_case(method); wanted == "search") {
+    options.method = csp::Method::search;
+  } else if (wanted == "packed") {
+    options.method = csp::Method::packed;
+  } else if (wanted != "auto") {
+    throw Error(fmt::format("unknown method {}: choose from auto, search, packed", quote(method)));
+  }
+  if (!strategy.empty()) options.strategy = csp::strategy(lower_case(strategy));
+  if (!var_order.empty()) options.var_order = csp::var_order(lower_case(var_order));
+  if (!value_order.empty()) options.value_order = csp::value_order(lower_case(value_order));
+  if (time_limit) options.limits.time = std::chrono::duration<double>(*time_limit);
+  options.limits.cancel = catch_interrupts();
+  return options;
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "apps/ferz/console.hpp"
+#include "csp/csp.hpp"
+
+namespace ferz::cli {
+
+/// A subcommand, and what to run once its arguments are parsed.
+struct Command {
+  CLI::App* arguments;
+  std::function<Exit(Output&)> run;
+};
+
+/// Adds an option or a positional that takes a decimal integer from `least` to `most`.
+CLI::Option* add_integer(CLI::App& command, const std::string& name,
+                         std::function<void(std::int64_t)> store, std::int64_t least,
+                         std::int64_t most, const std::string& help);
+
+template <typename Target>
+CLI::Option* add_integer(CLI::App& command, const std::string& name, Target* target,
+                         std::int64_t least, std::int64_t most, const std::string& help) {
+  return add_integer(
+      command, name, [target](std::int64_t value) { *target = value; }, least, most, help);
+}
+
+/// The flags that every subcommand takes.
+struct Settings {
+  unsigned threads = 0;
+  std::optional<double> time_limit;
+  std::optional<std::uint64_t> steps;
+  std::uint64_t seed = 0;
+  bool stats = false;
+  bool json = false;
+  std::string method = "auto";
+  std::string strategy;
+  std::string var_order;
+  std::string value_order;
+
+  /// The limits, the seed and the forms of output.
+  void add_run_flags(CLI::App& command);
+  /// Those, and the choice of method and pruning.
+  void add_to(CLI::App& command);
+
+  /// Whether an order is asked for under which solutions do not come lexicographically.
+  [[nodiscard]] bool reorders() const;
+
+  /// From here on, Ctrl-C cancels the run and no longer ends the process.
+  [[nodiscard]] csp::Options options() const;
+};
+
+}  // namespace ferz::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include "csp/base/variable.hpp"
+
+namespace csp {
+
+enum class Relation : std::uint8_t { equal, not_equal, at_most, at_least };
+
+/// The smallest statement about a variable. Decisions, prunings and reasons are all atoms.
+struct Atom {
+  Var var;
+  Relation relation = Relation::equal;
+  Value value = 0;
+
+  /// Whether the atom is true when its variable takes `candidate`.
+  [[nodiscard]] bool holds(Value candidate) const {
+    switch (relation) {
+      case Relation::equal:
+        return candidate == value;
+      case Relation::not_equal:
+        return candidate != value;
+      case Relation::at_most:
+        return candidate <= value;
+      case Relation::at_least:
+        return candidate >= value;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Atom negation() const {
+    switch (relation) {
+      case Relation::equal:
+        return {var, Relation::not_equal, value};
+      case Relation::not_equal:
+        return {var, Relation::equal, value};
+      case Relation::at_most:
+        return {var, Relation::at_least, value + 1};
+      case Relation::at_least:
+        return {var, Relation::at_most, value - 1};
+    }
+    return *this;
+  }
+
+  friend bool operator==(const Atom&, const Atom&) = default;
+};
+
+/// The atom that says `term relation value`.
+inline Atom atom(Term term, Relation relation, Value value) {
+  return {term.var(), relation, value - term.offset()};
+}
+
+}  // namespace csp

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "csp/base/count.hpp"
+#include "csp/base/solution.hpp"
+
+namespace csp {
+
+enum class Method : std::uint8_t {
+  automatic,  ///< Let the plan choose by the model's structure.
+  search,     ///< Propagate and backtrack. Fits every model.
+  packed,     ///< SIMD kernels for all-different and not-equal over small domains.
+};
+
+enum class Status : std::uint8_t {
+  solved,      ///< Answered. When optimising: valid, but not proven best.
+  optimal,     ///< Proven best.
+  infeasible,  ///< Proven to have no solution.
+  unknown,     ///< A limit or a cancellation came before the answer.
+};
+
+[[nodiscard]] std::string_view name(Method method);
+[[nodiscard]] std::string_view name(Status status);
+
+/// What a run cost. A figure is absent where the method has no such thing.
+struct Stats {
+  Method method = Method::search;
+  /// The packed kernel that ran, or empty.
+  std::string_view kernel;
+  double seconds = 0;
+  /// Branches taken. The root is not one.
+  std::optional<std::uint64_t> nodes;
+  /// Branches that failed at once.
+  std::optional<std::uint64_t> failures;
+  /// Tests of one tuple of values against one constraint.
+  std::optional<std::uint64_t> checks;
+  /// The order of the group of declared symmetries that held and was used.
+  std::uint64_t symmetries = 1;
+
+  /// Adds the figures of another part of the same run.
+  Stats& operator+=(const Stats& other);
+};
+
+struct SolveResult {
+  Status status = Status::unknown;
+  /// The solution; when optimising, the best one found.
+  std::optional<Solution> solution;
+  /// When optimising: no solution has a better objective than this.
+  std::optional<Value> bound;
+  Stats stats;
+};
+
+struct CountResult {
+  Status status = Status::unknown;
+  /// Exact unless the status is `unknown`; then it is only a lower bound.
+  Count solutions;
+  Stats stats;
+};
+
+}  // namespace csp

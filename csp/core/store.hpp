@@ -1,0 +1,203 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "csp/base/roster.hpp"
+#include "csp/core/change.hpp"
+#include "csp/core/holes.hpp"
+
+namespace csp {
+
+namespace detail {
+class Stop;
+}
+
+/// A number in a propagator's own state that the search restores on backtracking. Change it with
+/// `Store::set`, and do not move it afterwards.
+class Trailed {
+ public:
+  explicit Trailed(std::int64_t value = 0) : value_(value) {}
+  [[nodiscard]] std::int64_t get() const { return value_; }
+
+ private:
+  friend class Store;
+  std::int64_t value_;
+};
+
+/// The domains at one node of the search, as propagators, orders and observers see them.
+///
+/// Each narrowing returns false if it would empty the domain; the propagator then returns false
+/// too. Values passed in must lie within +-4 * max_value.
+class Store {
+ public:
+  [[nodiscard]] std::size_t variable_count() const { return domains_.size(); }
+  [[nodiscard]] Var variable(std::size_t index) const { return roster_[index]; }
+
+  /// The number of decisions in force.
+  [[nodiscard]] std::uint32_t level() const { return level_; }
+
+  [[nodiscard]] Value min(Term term) const { return domain(term).min + term.offset(); }
+  [[nodiscard]] Value max(Term term) const { return domain(term).max + term.offset(); }
+  [[nodiscard]] std::uint64_t size(Term term) const { return domain(term).size; }
+  [[nodiscard]] bool fixed(Term term) const { return size(term) == 1; }
+  /// The value of a fixed term.
+  [[nodiscard]] Value value(Term term) const { return min(term); }
+
+  /// Whether the search has yet to branch on the variable. Textbook strategies spend a node even
+  /// on a variable with one value left; the default strategy does not.
+  [[nodiscard]] bool open(Var var) const {
+    return decides_all_ ? !domain(var).decided : !fixed(var);
+  }
+
+  [[nodiscard]] bool contains(Term term, Value value) const {
+    const Domain& d = domain(term);
+    value -= term.offset();
+    return d.may_contain(value) && !(d.wide && holes_[term.var().index()].contains(value));
+  }
+
+  /// The least value above `value`, or `max(term) + 1` when there is none.
+  [[nodiscard]] Value next(Term term, Value value) const {
+    const Domain& d = domain(term);
+    value -= term.offset();
+    if (value >= d.max) return d.max + 1 + term.offset();
+    return (value < d.min ? d.min : skip_up(term.var(), value + 1)) + term.offset();
+  }
+
+  [[nodiscard]] bool remove(Term term, Value value, Hint hint = 0) {
+    value -= term.offset();
+    return !domain(term).may_contain(value) || remove_candidate(term.var(), value, hint);
+  }
+
+  [[nodiscard]] bool set_min(Term term, Value value, Hint hint = 0) {
+    return value <= min(term) || narrow(atom(term, Relation::at_least, value), hint);
+  }
+
+  [[nodiscard]] bool set_max(Term term, Value value, Hint hint = 0) {
+    return value >= max(term) || narrow(atom(term, Relation::at_most, value), hint);
+  }
+
+  [[nodiscard]] bool fix(Term term, Value value, Hint hint = 0) {
+    return (fixed(term) && value == min(term)) || narrow(atom(term, Relation::equal, value), hint);
+  }
+
+  /// Makes any atom true.
+  [[nodiscard]] bool impose(const Atom& atom, Hint hint = 0);
+
+  /// Fails with a hint for the explanation. Always returns false.
+  [[nodiscard]] bool fail(Hint hint);
+
+  void set(Trailed& number, std::int64_t value) {
+    numbers_.push_back({&number.value_, number.value_});
+    number.value_ = value;
+  }
+
+  /// Whether a limit has ended the run. A propagator in a long loop then returns false.
+  [[nodiscard]] bool stopping() const;
+
+  /// Adds to the `checks` of the statistics.
+  void count_checks(std::uint64_t checks = 1) { checks_ += checks; }
+
+ protected:
+  // All below serves detail::Space, which adds the levels and the propagators.
+
+  struct Domain {
+    Value min;
+    Value max;
+    std::uint64_t size;
+    /// Value v is bit v mod 64. Only bits between the bounds count; a wide domain keeps all set.
+    std::uint64_t bits;
+    std::uint32_t saved_at;
+    bool wide;
+    bool decided;
+    std::uint8_t watched;
+    std::uint8_t pending;
+
+    [[nodiscard]] bool may_contain(Value value) const {
+      const bool inside =
+          static_cast<std::uint64_t>(value - min) <= static_cast<std::uint64_t>(max - min);
+      // One branch and not two: in an all-different its outcome is close to random.
+      return (static_cast<std::uint64_t>(inside) & bits >> (value & 63)) != 0;
+    }
+  };
+
+  struct SavedDomain {
+    Domain domain;
+    std::uint32_t var;
+  };
+
+  struct SavedNumber {
+    std::int64_t* place;
+    std::int64_t value;
+  };
+
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  /// A change, with what explaining it needs. Kept only while `recording_`.
+  struct Record {
+    Change change;
+    std::uint32_t propagator;
+    std::uint32_t level;
+    /// The variable's record before this one, and its bounds at that time.
+    std::uint32_t previous;
+    Interval before;
+  };
+
+  friend class Past;
+
+  Store(const detail::Roster& roster, std::span<const Interval> domains, const detail::Stop& stop);
+
+  [[nodiscard]] const Domain& domain(Term term) const { return domains_[term.var().index()]; }
+
+  [[nodiscard]] Value skip_up(Var var, Value value) const {
+    const Domain& d = domain(var);
+    if (d.wide) return holes_[var.index()].skip_up(value);
+    return value + std::countr_zero(std::rotr(d.bits, static_cast<int>(value & 63)));
+  }
+
+  [[nodiscard]] Value skip_down(Var var, Value value) const {
+    const Domain& d = domain(var);
+    if (d.wide) return holes_[var.index()].skip_down(value);
+    return value - std::countl_zero(std::rotl(d.bits, static_cast<int>(63 - (value & 63))));
+  }
+
+  bool remove_candidate(Var var, Value value, Hint hint);
+  bool narrow(const Atom& atom, Hint hint);
+  bool wipe_out(const Atom& atom, Hint hint);
+  /// Saves and records the atom's domain, and returns it for changing.
+  Domain& edit(const Atom& atom, Hint hint);
+  void record(const Atom& atom, Hint hint);
+
+  void raise(Domain& d, Var var, unsigned events) {
+    events &= d.watched;
+    if (events == 0) return;
+    if (d.pending == 0) changed_.push_back(var);
+    d.pending = static_cast<std::uint8_t>(d.pending | events);
+  }
+
+  const detail::Stop& stop_;
+  detail::Roster roster_;
+  std::vector<Domain> domains_;
+  std::vector<detail::Holes> holes_;
+  /// The variables whose watchers have not yet heard of a change.
+  std::vector<Var> changed_;
+
+  std::uint32_t level_ = 0;
+  std::vector<SavedDomain> saved_;
+  std::vector<Choice> punched_;
+  std::vector<SavedNumber> numbers_;
+
+  bool decides_all_ = false;
+  bool recording_ = false;
+  Cause cause_ = Cause::premise;
+  std::uint32_t propagator_ = none;
+  std::vector<Record> records_;
+  std::vector<std::uint32_t> last_record_;
+  Change conflict_;
+  std::uint64_t checks_ = 0;
+};
+
+}  // namespace csp

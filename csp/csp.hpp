@@ -1,0 +1,13 @@
+#pragma once
+
+// The whole public interface of the engine.
+
+// IWYU pragma: begin_exports
+#include "csp/base/random.hpp"
+#include "csp/constraints/all_different.hpp"
+#include "csp/constraints/compare.hpp"
+#include "csp/constraints/predicate.hpp"
+#include "csp/model/model.hpp"
+#include "csp/packed/simd.hpp"
+#include "csp/solve.hpp"
+// IWYU pragma: end_exports

@@ -1,0 +1,59 @@
+#include "csp/model/model.hpp"
+
+#include <utility>
+
+namespace csp {
+
+Var Model::int_var(Value min, Value max) { return int_vars(1, min, max).front(); }
+
+std::vector<Var> Model::int_vars(std::int64_t count, Value min, Value max) {
+  if (count < 0) throw Error("the number of variables is negative");
+  if (count > max_variables - std::ssize(domains_)) {
+    throw Error("a model has at most 2^30 variables");
+  }
+  const Interval domain{detail::checked(min), detail::checked(max)};
+  std::vector<Var> vars(static_cast<std::size_t>(count));
+  domains_.resize(domains_.size() + vars.size(), domain);
+  for (Var& var : vars) var = roster_.add();
+  return vars;
+}
+
+void Model::add(ConstraintPtr constraint) {
+  if (!constraint) throw Error("a constraint is null");
+  for (const Var var : constraint->variables()) roster_.require(var);
+  constraints_.push_back(std::move(constraint));
+  by_construction_.push_back(false);
+}
+
+void Model::add_by_construction(ConstraintPtr constraint) {
+  add(std::move(constraint));
+  by_construction_.back() = true;
+}
+
+void Model::add_symmetry(Symmetry symmetry) {
+  if (!symmetry) throw Error("a symmetry is null");
+  symmetries_.push_back(std::move(symmetry));
+}
+
+void Model::set_interchangeable(std::vector<Var> vars, Interval values) {
+  for (const Var var : vars) roster_.require(var);
+  interchangeable_ = {std::move(vars), {detail::checked(values.min), detail::checked(values.max)}};
+}
+
+void Model::minimise(Term term) {
+  roster_.require(term.var());
+  objective_ = {term, false};
+}
+
+void Model::maximise(Term term) {
+  roster_.require(term.var());
+  objective_ = {term, true};
+}
+
+std::vector<Var> Model::variables() const {
+  std::vector<Var> vars(domains_.size());
+  for (std::size_t i = 0; i < vars.size(); ++i) vars[i] = roster_[i];
+  return vars;
+}
+
+}  // namespace csp

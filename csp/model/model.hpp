@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "csp/base/roster.hpp"
+#include "csp/core/constraint.hpp"
+
+namespace csp {
+
+/// A one-to-one map on choices that takes each solution to a solution. It is called only with
+/// values of the declared domains.
+using Symmetry = std::function<Choice(Choice)>;
+
+/// The claim that renaming `values` among `vars` in any way takes each solution to a solution.
+struct InterchangeableValues {
+  std::vector<Var> vars;
+  Interval values;
+};
+
+struct Objective {
+  Term term;
+  bool maximise = false;
+};
+
+/// A problem as plain data. Solving never changes it, so threads may share it, and a copy may be
+/// extended. Every function throws Error for a variable of another model.
+class Model {
+ public:
+  static constexpr std::int64_t max_variables = std::int64_t{1} << 30;
+
+  /// A variable over `min` to `max`. An empty range leaves the model without a solution.
+  Var int_var(Value min, Value max);
+  std::vector<Var> int_vars(std::int64_t count, Value min, Value max);
+
+  void add(ConstraintPtr constraint);
+
+  /// Adds a constraint that is part of what a candidate is, as "all different" is for a
+  /// permutation. It means the same as `add`, but even the textbook strategies never spend a node
+  /// on a value that it rules out.
+  void add_by_construction(ConstraintPtr constraint);
+
+  /// Declares a generator of the model's symmetries. A method verifies what it uses, so a wrong
+  /// declaration costs speed and never gives a wrong answer.
+  void add_symmetry(Symmetry symmetry);
+
+  /// Declares values that are only names, such as colours. It is verified too, and replaces an
+  /// earlier declaration.
+  void set_interchangeable(std::vector<Var> vars, Interval values);
+
+  /// Makes `solve` look for the best solution. Counting and listing ignore the objective.
+  void minimise(Term term);
+  void maximise(Term term);
+
+  [[nodiscard]] std::size_t variable_count() const { return domains_.size(); }
+  [[nodiscard]] std::vector<Var> variables() const;
+  [[nodiscard]] std::span<const Interval> domains() const { return domains_; }
+  [[nodiscard]] std::span<const ConstraintPtr> constraints() const { return constraints_; }
+  [[nodiscard]] bool by_construction(std::size_t constraint) const {
+    return by_construction_[constraint];
+  }
+  [[nodiscard]] std::span<const Symmetry> symmetries() const { return symmetries_; }
+  [[nodiscard]] const InterchangeableValues& interchangeable() const { return interchangeable_; }
+  [[nodiscard]] const std::optional<Objective>& objective() const { return objective_; }
+
+  /// For the library's own use.
+  [[nodiscard]] const detail::Roster& roster() const { return roster_; }
+
+ private:
+  detail::Roster roster_;
+  std::vector<Interval> domains_;
+  std::vector<ConstraintPtr> constraints_;
+  std::vector<bool> by_construction_;
+  std::vector<Symmetry> symmetries_;
+  InterchangeableValues interchangeable_;
+  std::optional<Objective> objective_;
+};
+
+}  // namespace csp

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "csp/model/model.hpp"
+
+namespace csp::detail {
+
+/// Reads a model's structure. By default a part is only the set of variables that it ties.
+class StructureReader : public Parts {
+ public:
+  virtual ~StructureReader() = default;
+
+  void read(const Model& model);
+
+  /// Variables tied by a constraint that has no parts, or by a part that is not overridden.
+  virtual void tied(std::span<const Var> vars) = 0;
+
+  void atom(const Atom& /*atom*/) override {}
+  void all_different(std::span<const Term> terms) override;
+  void at_most(std::span<const Var> vars, Term limit) override;
+
+ private:
+  std::vector<Var> scratch_;
+};
+
+/// The equalities that the model states outright.
+std::vector<Atom> givens(const Model& model);
+
+/// For each variable, how many others it is tied to, counted once for each part that ties them.
+std::vector<std::uint64_t> degrees(const Model& model);
+
+/// The groups of variables that no constraint ties to each other, each in order of creation.
+/// Variables that are fixed outright tie nothing and join the first group, which always exists.
+std::vector<std::vector<Var>> components(const Model& model);
+
+}  // namespace csp::detail

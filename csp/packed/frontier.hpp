@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "csp/packed/windows.hpp"
+#include "csp/parallel/count_job.hpp"
+
+namespace csp::detail {
+
+// The frontier kernel's two uses. The arguments must outlive what is returned, and the masks must
+// have at least one variable.
+
+/// A count whose units are prefixes, one from each orbit of the symmetries that keep their
+/// variables. Nothing if the run stops first.
+std::unique_ptr<CountJob> frontier_job(const Masks& masks, const Windows& windows,
+                                       std::vector<MaskSymmetry> symmetries, const Stop& stop);
+
+/// Passes each solution on in lexicographic order. `values` holds the variables outside the masks.
+CountResult frontier_solutions(const Form& form, const Masks& masks, const Windows& windows,
+                               std::vector<Value> values, const Run& run, const Sink& sink);
+
+inline Stats frontier_stats(std::uint64_t nodes) {
+  return {.method = Method::packed, .kernel = "frontier", .nodes = nodes};
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,49 @@
+#include "csp/packed/quarter.hpp"
+
+#include <numeric>
+
+#include "csp/packed/assignments.hpp"
+
+namespace csp::detail {
+namespace {
+
+template <typename Visit>
+void for_each_footprint(const Masks& masks, const Cut& cut, Cut::Range range,
+                        std::span<const Mask> chosen, const Stop& stop, const Visit& visit) {
+  const auto join = [&](Cut::Footprint sum, std::uint32_t var, std::uint32_t value) {
+    const Cut::Footprint& part = cut.footprints[var][value];
+    return Cut::Footprint{sum.spine | part.spine, sum.inner | part.inner, sum.outer | part.outer};
+  };
+  const std::uint32_t last = range.end - 1;
+  for (Assignments stems(masks, range.first, last, chosen); stems.next(stop);) {
+    Cut::Footprint stem;
+    for (auto var = range.first; var < last; ++var) {
+      stem = join(stem, var, static_cast<std::uint32_t>(std::countr_zero(stems.chosen()[var])));
+    }
+    for_each_bit(masks.free_values(last, stems.chosen()),
+                 [&](std::uint32_t value) { visit(join(stem, last, value)); });
+  }
+}
+
+}  // namespace
+
+Quarter::Quarter(const Masks& masks, const Cut& cut, Cut::Range range, std::span<const Mask> chosen,
+                 const Stop& stop)
+    : variables_(static_cast<int>(range.size())),
+      ranks_(cut.spine_resources, range.size()),
+      starts_(ranks_.count() + 1) {
+  // A counting sort that enumerates twice, which costs less than keeping the entries between.
+  for_each_footprint(masks, cut, range, chosen, stop,
+                     [&](const Cut::Footprint& footprint) { ++starts_[ranks_(footprint.spine)]; });
+  if (stop.requested()) return;
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  inner_.resize(starts_.back() + JoinKernel::padding);
+  outer_.resize(inner_.size());
+  for_each_footprint(masks, cut, range, chosen, stop, [&](const Cut::Footprint& footprint) {
+    const auto place = --starts_[ranks_(footprint.spine)];
+    inner_[place] = footprint.inner;
+    outer_[place] = footprint.outer;
+  });
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "csp/packed/cut.hpp"
+#include "csp/packed/join_kernel.hpp"
+
+namespace csp::detail {
+
+/// Every consistent assignment of one quarter of the variables, filed under the resources of the
+/// spine that it takes. It is built once, and every key reads it.
+class Quarter {
+ public:
+  /// `chosen` holds the middle variable's choice. If the run stops, the table is incomplete.
+  Quarter(const Masks& masks, const Cut& cut, Cut::Range range, std::span<const Mask> chosen,
+          const Stop& stop);
+
+  [[nodiscard]] int variables() const { return variables_; }
+
+  [[nodiscard]] JoinKernel::List taking(Subset spine) const {
+    const auto* start = &starts_[ranks_(spine)];
+    return {&inner_[start[0]], &outer_[start[0]], start[1] - start[0]};
+  }
+
+ private:
+  int variables_;
+  SubsetRanks ranks_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint64_t> inner_;
+  std::vector<std::uint64_t> outer_;
+};
+
+}  // namespace csp::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "csp/options.hpp"
+#include "csp/packed/packed.hpp"
+#include "csp/search/search.hpp"
+
+namespace csp::detail {
+
+enum class Goal : std::uint8_t { solve, count, list };
+
+/// One call of the public interface: decides which method serves it, and with which parts.
+class Plan {
+ public:
+  /// Starts the clock. Throws Error if the options contradict each other.
+  Plan(const Model& model, const Options& options, Goal goal);
+
+  SolveResult solve();
+  CountResult count();
+  CountResult list(const Sink& sink);
+
+  /// The model as choices and resources, or null if it is not of that kind.
+  const Form* form();
+  /// The declared symmetries that hold. The model must have a form.
+  const SymmetryGroup& symmetries();
+
+  /// Counts another model's solutions by search, within this call's limits.
+  CountResult count_by_search(const Model& model);
+
+  [[nodiscard]] const Stop& stop() const { return stop_; }
+
+  /// Fills in the time taken.
+  template <typename Result>
+  Result finish(Result result) const {
+    result.stats.seconds = stop_.seconds();
+    return result;
+  }
+
+ private:
+  /// Whether to offer the model to the packed method.
+  bool tries_packed();
+  /// Throws if the packed method was forced.
+  void declined(const Misfit& misfit) const;
+  [[nodiscard]] Kernels kernels() const;
+
+  const Model& model_;
+  const Options& options_;
+  Goal goal_;
+  Stop stop_;
+  Run run_;
+  Setup setup_;
+  bool has_empty_domain_;
+  std::optional<Fit<Form>> form_;
+  std::optional<SymmetryGroup> symmetries_;
+};
+
+/// The parts of the search that the options ask for, or that suit the goal.
+Setup search_setup(const Model& model, const Options& options, Goal goal);
+
+/// Whether an option means nothing outside the search method.
+bool implies_search(const Options& options);
+
+}  // namespace csp::detail

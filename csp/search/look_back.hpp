@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "csp/core/space.hpp"
+#include "csp/search/strategy.hpp"
+
+namespace csp::detail {
+
+/// Names the decision to undo at a dead end, by its level. Level 0 means that none is to blame.
+class Retreat {
+ public:
+  explicit Retreat(LookBack kind) : kind_(kind) {}
+
+  std::uint32_t after_failure(const Space& space) {
+    return kind_ == LookBack::chronological ? space.level() : jump(space);
+  }
+
+  /// Every decision had a part in a solution, so the search steps back one level.
+  std::uint32_t after_solution(const Space& space) {
+    if (kind_ != LookBack::chronological) remember(space, space.level(), true);
+    return space.level();
+  }
+
+ private:
+  std::uint32_t jump(const Space& space);
+  void blame(const Space& space, std::size_t time, const Change& change);
+  /// Keeps the levels that force the refutation of the decision at `level`.
+  void remember(const Space& space, std::uint32_t level, bool all_levels);
+
+  LookBack kind_;
+  /// A refutation takes the place of its decision among the records; its levels are kept there.
+  std::vector<std::vector<std::uint32_t>> refuted_by_;
+  std::vector<char> guilty_levels_;
+  std::vector<char> suspect_vars_;
+  std::vector<Atom> causes_;
+};
+
+}  // namespace csp::detail

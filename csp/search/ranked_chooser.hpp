@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <vector>
+
+#include "csp/core/order.hpp"
+
+namespace csp::detail {
+
+/// Chooses the open variable of least `Derived::rank(store, var)`, and the earliest among equals.
+/// It scans a small model, and keeps a tournament tree over a large one.
+template <typename Derived>
+class RankedChooser : public VarChooser {
+ public:
+  explicit RankedChooser(std::size_t variables) {
+    if (variables > most_scanned) leaves_.resize(variables);
+  }
+
+  [[nodiscard]] bool follows_changes() const override { return !leaves_.empty(); }
+
+  void changed(Var var) override { rerank(var); }
+
+  void begin(const Store& store, std::span<const Var> candidates) override {
+    if (leaves_.empty()) return;
+    for (const Var var : stale_) leaves_[var.index()].stale = false;
+    stale_.clear();
+    const std::size_t width = std::bit_ceil(candidates.size());
+    tree_.assign(2 * width, {closed, 0});
+    for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+      leaves_[candidates[i].index()].place = i;
+      tree_[width + i] = {key(store, candidates[i]), i};
+    }
+    for (auto node = width; --node > 0;) tree_[node] = winner(node);
+  }
+
+  std::optional<Var> choose(const Store& store, std::span<const Var> candidates) override {
+    Entry best{closed, 0};
+    if (leaves_.empty()) {
+      for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+        if (const double rank = key(store, candidates[i]); rank < best.rank) best = {rank, i};
+      }
+    } else {
+      refresh(store, candidates);
+      best = tree_[1];
+    }
+    if (best.rank == closed) return std::nullopt;
+    return candidates[best.place];
+  }
+
+ protected:
+  /// The variable's rank may have changed.
+  void rerank(Var var) {
+    if (leaves_.empty() || leaves_[var.index()].stale) return;
+    leaves_[var.index()].stale = true;
+    stale_.push_back(var);
+  }
+
+ private:
+  static constexpr std::size_t most_scanned = 1024;
+  static constexpr double closed = std::numeric_limits<double>::infinity();
+
+  struct Entry {
+    double rank;
+    std::uint32_t place;
+    bool operator==(const Entry&) const = default;
+  };
+
+  struct Leaf {
+    std::uint32_t place = 0;
+    bool stale = false;
+  };
+
+  [[nodiscard]] double key(const Store& store, Var var) const {
+    return store.open(var) ? static_cast<const Derived&>(*this).rank(store, var) : closed;
+  }
+
+  [[nodiscard]] Entry winner(std::size_t node) const {
+    return tree_[2 * node + (tree_[2 * node + 1].rank < tree_[2 * node].rank ? 1 : 0)];
+  }
+
+  void refresh(const Store& store, std::span<const Var> candidates) {
+    for (const Var var : stale_) {
+      Leaf& leaf = leaves_[var.index()];
+      leaf.stale = false;
+      if (leaf.place >= candidates.size() || candidates[leaf.place] != var) continue;
+      auto node = tree_.size() / 2 + leaf.place;
+      tree_[node].rank = key(store, var);
+      while ((node /= 2) > 0 && tree_[node] != winner(node)) tree_[node] = winner(node);
+    }
+    stale_.clear();
+  }
+
+  std::vector<Leaf> leaves_;
+  std::vector<Entry> tree_;
+  std::vector<Var> stale_;
+};
+
+}  // namespace csp::detail

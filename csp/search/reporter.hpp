@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "csp/core/observer.hpp"
+#include "csp/core/space.hpp"
+
+namespace csp::detail {
+
+/// Tells an observer, if there is one, what the search does. Prunings are read from the records
+/// after each node, so the store itself never calls an observer.
+class Reporter {
+ public:
+  Reporter(Observer* observer, const Space& space)
+      : observer_(observer),
+        space_(space),
+        reasons_(observer != nullptr && observer->wants_reasons()) {}
+
+  /// Call it just before the branch is imposed.
+  void decide(const Atom& branch) {
+    if (observer_ == nullptr) return;
+    observer_->decide(branch, space_.level());
+    reported_ = space_.records().size() + 1;
+  }
+
+  void backtrack() {
+    if (observer_ == nullptr) return;
+    observer_->backtrack(space_.level());
+    reported_ = std::min(reported_, space_.records().size());
+  }
+
+  void solution() {
+    if (observer_ != nullptr) observer_->solution(space_);
+  }
+
+  /// Reports the changes since the last call.
+  void prunings() {
+    if (!reasons_) return;
+    for (const auto records = space_.records(); reported_ < records.size(); ++reported_) {
+      observer_->prune(records[reported_].change, causes(reported_));
+    }
+  }
+
+  void failure() {
+    if (observer_ != nullptr) observer_->fail(space_.conflict(), causes(space_.records().size()));
+  }
+
+ private:
+  std::span<const Atom> causes(std::size_t time) {
+    causes_.clear();
+    if (reasons_) space_.explain(time, causes_);
+    return causes_;
+  }
+
+  Observer* observer_;
+  const Space& space_;
+  bool reasons_;
+  std::size_t reported_ = 0;
+  std::vector<Atom> causes_;
+};
+
+}  // namespace csp::detail

@@ -1,0 +1,210 @@
+#include "csp/search/solver.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "csp/model/structure.hpp"
+
+namespace csp::detail {
+namespace {
+
+constexpr std::uint64_t failures_per_restart = 100;
+
+Space::Mode mode_for(const Setup& setup, VarChooser& chooser) {
+  return {.decides_all = setup.strategy.branching == Branching::each_value,
+          .recording = setup.strategy.look_back != LookBack::chronological ||
+                       (setup.observer != nullptr && setup.observer->wants_reasons()),
+          .follower = chooser.follows_changes() ? &chooser : nullptr};
+}
+
+}  // namespace
+
+Solver::Solver(const Model& model, const Setup& setup, const Stop& stop)
+    : model_(model),
+      setup_(setup),
+      stop_(stop),
+      two_way_(setup.strategy.branching == Branching::two_way),
+      var_chooser_(setup.var_order.make(model, setup.seed)),
+      value_chooser_(setup.value_order.make(model, setup.seed)),
+      space_(model.roster(), model.domains(), setup.strategy.look_ahead(model),
+             mode_for(setup, *var_chooser_), stop),
+      retreat_(setup.strategy.look_back),
+      restarts_(failures_per_restart),
+      reporter_(setup.observer, space_),
+      blames_(var_chooser_->follows_failures()) {
+  if (setup.restart_value_order) {
+    restart_value_chooser_ = setup.restart_value_order->make(model, setup.seed);
+  }
+  // A given is no node, but the textbook strategies treat it as decided before all else.
+  const auto given = two_way_ ? std::vector<Atom>{} : givens(model);
+  root_alive_ = std::all_of(given.begin(), given.end(),
+                            [&](const Atom& a) { return space_.decide(a, Cause::premise); }) &&
+                settle();
+  reporter_.prunings();
+  if (!root_alive_ && !stop_.requested()) reporter_.failure();
+}
+
+void Solver::begin() {
+  all_variables_ = model_.variables();
+  scope_ = all_variables_;
+  state_ = root_alive_ ? State::alive : State::failed;
+  var_chooser_->begin(space_, scope_);
+}
+
+bool Solver::begin(std::span<const Var> scope, std::span<const Step> path) {
+  if (!root_alive_) return false;
+  space_.backtrack(0);
+  space_.push_level();
+  floor_ = 1;
+  scope_ = scope;
+  decisions_.clear();
+  demand_.reset();
+  const bool alive = std::all_of(path.begin(), path.end(), [&](const Step& step) {
+    return (step.taken ? take(step.decision) : refute(step.decision)) && settle();
+  });
+  state_ = alive ? State::alive : State::failed;
+  var_chooser_->begin(space_, scope_);
+  return alive;
+}
+
+Solver::Outcome Solver::next() {
+  // A stop also ends propagation as a failure does, so it is asked about before each step.
+  while (!stop_.requested()) {
+    bool alive = false;
+    if (state_ == State::alive) {
+      const auto decision = choose();
+      if (!decision) {
+        state_ = State::solved;
+        reporter_.solution();
+        return Outcome::solution;
+      }
+      if (out_of_nodes()) break;
+      alive = descend(*decision);
+    } else {
+      if (space_.level() == floor_) return Outcome::exhausted;
+      const auto level = state_ == State::solved ? retreat_.after_solution(space_)
+                                                 : retreat_.after_failure(space_);
+      if (level <= floor_) return Outcome::exhausted;
+      if (two_way_ && out_of_nodes()) break;
+      // Refuting a first decision is progress that outlasts restarts, so it is never skipped.
+      const bool again = setup_.restarts && level > floor_ + 1 &&
+                         (restart_wanted_ || restarts_.due(failures_));
+      alive = again ? restart() : ascend(level);
+    }
+    state_ = alive ? State::alive : State::failed;
+  }
+  return Outcome::stopped;
+}
+
+bool Solver::out_of_nodes() const { return setup_.node_limit && nodes_ >= *setup_.node_limit; }
+
+std::optional<Atom> Solver::choose() {
+  const auto var = retry_ ? std::exchange(retry_, std::nullopt) : var_chooser_->choose(space_, scope_);
+  if (!var) return std::nullopt;
+  const bool varied = restart_value_chooser_ && restarts_.count() % 2 == 1;
+  Value value = (varied ? restart_value_chooser_ : value_chooser_)->choose(space_, *var);
+  if (!space_.open(*var) || !space_.contains(*var, value)) {
+    throw Error("an order chose a variable that is not open, or a value outside its domain");
+  }
+  const auto& interchange = setup_.interchange;
+  if (interchange.position(*var, value) > used_.get()) value = interchange.values[values_used()];
+  return Atom{*var, Relation::equal, value};
+}
+
+bool Solver::descend(const Atom& decision) {
+  space_.push_level();
+  decisions_.push_back(decision);
+  reporter_.decide(decision);
+  return close_node(take(decision) && settle());
+}
+
+bool Solver::ascend(std::uint32_t level) {
+  const Atom decision = decisions_[level - floor_ - 1];
+  decisions_.resize(level - floor_ - 1);
+  space_.backtrack(level - 1);
+  reporter_.backtrack();
+  if (two_way_) {
+    reporter_.decide(decision.negation());
+    return close_node(refute(decision) && settle());
+  }
+  // Crossing a value out is no node. The next value's node propagates it.
+  if (!refute(decision)) return false;
+  reporter_.prunings();
+  retry_ = decision.var;
+  return true;
+}
+
+bool Solver::restart() {
+  if (!std::exchange(restart_wanted_, false)) restarts_.restart(failures_);
+  decisions_.clear();
+  space_.backtrack(floor_);
+  reporter_.backtrack();
+  const bool alive = settle();
+  reporter_.prunings();
+  return alive;
+}
+
+bool Solver::take(const Atom& decision) {
+  if (setup_.interchange.position(decision.var, decision.value) == used_.get()) {
+    space_.set(used_, used_.get() + 1);
+  }
+  return space_.decide(decision);
+}
+
+bool Solver::refute(const Atom& decision) {
+  if (!space_.apply(decision.negation(), Cause::refutation)) return false;
+  const auto& interchange = setup_.interchange;
+  if (interchange.position(decision.var, decision.value) < used_.get()) return true;
+  const auto unused = std::span(interchange.values).subspan(values_used());
+  for (const Value value : unused) {
+    if (value > space_.max(decision.var)) break;
+    if (!space_.apply({decision.var, Relation::not_equal, value}, Cause::refutation)) return false;
+  }
+  return true;
+}
+
+bool Solver::settle() {
+  if (demand_ && !space_.apply(*demand_, Cause::premise)) return false;
+  if (!space_.propagate()) return false;
+  if (decisions_.empty() && model_.objective()) {
+    const Term objective = model_.objective()->term;
+    objective_range_ = {space_.min(objective), space_.max(objective)};
+  }
+  return true;
+}
+
+bool Solver::close_node(bool alive) {
+  ++nodes_;
+  reporter_.prunings();
+  if (alive || stop_.requested()) return alive;
+  ++failures_;
+  reporter_.failure();
+  if (blames_) blame_failure();
+  return false;
+}
+
+void Solver::blame_failure() {
+  causes_.clear();
+  space_.explain(space_.records().size(), causes_);
+  if (const auto& wiped = space_.conflict().atom) causes_.push_back(*wiped);
+  involved_.clear();
+  for (const Atom& cause : causes_) {
+    if (involved_.empty() || involved_.back() != cause.var) involved_.push_back(cause.var);
+  }
+  var_chooser_->failed(involved_);
+}
+
+void Solver::demand(const Atom& atom) {
+  demand_ = atom;
+  restart_wanted_ = true;
+}
+
+Stats Solver::stats() const {
+  Stats stats;
+  stats.nodes = nodes_;
+  stats.failures = failures_;
+  if (!two_way_ || space_.checks() > 0) stats.checks = space_.checks();
+  return stats;
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "csp/base/result.hpp"
+#include "csp/core/space.hpp"
+#include "csp/search/look_back.hpp"
+#include "csp/search/reporter.hpp"
+#include "csp/search/restarts.hpp"
+#include "csp/search/setup.hpp"
+
+namespace csp::detail {
+
+/// One branch on the way from the root: a decision, or its refutation.
+struct Step {
+  Atom decision;
+  bool taken = true;
+};
+
+/// The backtracking loop. Every strategy, order and goal runs through `next`.
+class Solver {
+ public:
+  enum class Outcome : std::uint8_t { solution, exhausted, stopped };
+
+  /// Propagates at the root. The arguments must outlive the solver.
+  Solver(const Model& model, const Setup& setup, const Stop& stop);
+
+  /// Starts a search of the whole tree. Call it at most once.
+  void begin();
+
+  /// Starts afresh on some variables, below the node that `path` leads to. Returns false if that
+  /// node fails. The path's own nodes are not counted.
+  bool begin(std::span<const Var> scope, std::span<const Step> path = {});
+
+  /// Searches on to the next solution, which the store then holds.
+  Outcome next();
+
+  /// The decision that the orders would take at the current node, or nothing at a solution.
+  std::optional<Atom> choose();
+
+  /// From now on a solution must satisfy `atom`. With restarts, the search starts again.
+  void demand(const Atom& atom);
+
+  [[nodiscard]] const Store& store() const { return space_; }
+  /// How many of the interchangeable values the decisions in force use.
+  [[nodiscard]] std::size_t values_used() const { return static_cast<std::size_t>(used_.get()); }
+  [[nodiscard]] Stats stats() const;
+
+  /// The objective's domain at the top of the tree, which holds every solution not yet found.
+  [[nodiscard]] Interval objective_range() const { return objective_range_; }
+
+ private:
+  enum class State : std::uint8_t { alive, failed, solved };
+
+  [[nodiscard]] bool out_of_nodes() const;
+  bool descend(const Atom& decision);
+  bool ascend(std::uint32_t level);
+  bool restart();
+  bool take(const Atom& decision);
+  bool refute(const Atom& decision);
+  bool settle();
+  bool close_node(bool alive);
+  void blame_failure();
+
+  const Model& model_;
+  const Setup& setup_;
+  const Stop& stop_;
+  const bool two_way_;
+  std::unique_ptr<VarChooser> var_chooser_;
+  std::unique_ptr<ValueChooser> value_chooser_;
+  std::unique_ptr<ValueChooser> restart_value_chooser_;
+  Space space_;
+  Retreat retreat_;
+  Restarts restarts_;
+  Reporter reporter_;
+  const bool blames_;
+
+  bool root_alive_ = false;
+  State state_ = State::failed;
+  std::vector<Var> all_variables_;
+  std::span<const Var> scope_;
+  /// The level that this search started from, and the decision of each level above it.
+  std::uint32_t floor_ = 0;
+  std::vector<Atom> decisions_;
+  /// With one branch a value: the variable whose next value is due.
+  std::optional<Var> retry_;
+  std::optional<Atom> demand_;
+  bool restart_wanted_ = false;
+  Interval objective_range_;
+  Trailed used_;
+
+  std::uint64_t nodes_ = 0;
+  std::uint64_t failures_ = 0;
+  std::vector<Atom> causes_;
+  std::vector<Var> involved_;
+};
+
+}  // namespace csp::detail

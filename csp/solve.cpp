@@ -1,0 +1,35 @@
+#include "csp/solve.hpp"
+
+#include "csp/classes.hpp"
+#include "csp/plan.hpp"
+
+namespace csp {
+
+SolveResult solve(const Model& model, const Options& options) {
+  detail::Plan plan(model, options, detail::Goal::solve);
+  return plan.finish(plan.solve());
+}
+
+CountResult count(const Model& model, const Options& options) {
+  detail::Plan plan(model, options, detail::Goal::count);
+  return plan.finish(options.up_to_symmetry ? detail::count_classes(model, plan) : plan.count());
+}
+
+CountResult solutions(const Model& model, const std::function<bool(const Solution&)>& visit,
+                      const Options& options) {
+  detail::Plan plan(model, options, detail::Goal::list);
+  Solution solution = detail::SolutionAccess::make(model.roster());
+  std::uint64_t visited = 0;
+  bool wants_more = true;
+  const detail::Sink sink = [&](std::span<const Value> values) {
+    detail::SolutionAccess::assign(solution, values);
+    ++visited;
+    return wants_more = visit(solution);
+  };
+  auto result = options.up_to_symmetry ? detail::list_classes(model, plan, sink) : plan.list(sink);
+  result.solutions = visited;
+  if (!wants_more) result.status = Status::solved;
+  return plan.finish(std::move(result));
+}
+
+}  // namespace csp

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "csp/base/result.hpp"
+#include "csp/model/model.hpp"
+#include "csp/options.hpp"
+
+namespace csp {
+
+// Each of these reads the model's structure and hands it to the fastest method that fits. They
+// throw Error when options contradict each other or the model.
+
+/// One solution or, if the model has an objective, the best.
+SolveResult solve(const Model& model, const Options& options = {});
+
+/// The exact number of solutions.
+CountResult count(const Model& model, const Options& options = {});
+
+/// Streams the solutions to `visit` until it returns false. The solution that it is given is valid
+/// only during the call. The result counts the calls; its status is `unknown` only if a limit or a
+/// cancellation ended the stream.
+CountResult solutions(const Model& model, const std::function<bool(const Solution&)>& visit,
+                      const Options& options = {});
+
+}  // namespace csp

@@ -1,0 +1,89 @@
+#include "problems/common/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "problems/common/error.hpp"
+
+namespace ferz {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_on(std::string_view action, const fs::path& path, int error) {
+  throw Error(fmt::format("cannot {} {}: {}", action, path.string(),
+                          std::generic_category().message(error)));
+}
+
+fs::path final_target(const fs::path& path) {
+  std::error_code error;
+  auto target = fs::weakly_canonical(path, error);
+  return error ? path : target;
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(fs::status(path, ignored));
+}
+
+}  // namespace
+
+std::ifstream open_input(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) fail_on("read", path, EISDIR);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail_on("read", path, errno);
+  return file;
+}
+
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return 0;
+}
+
+void check_writable(const fs::path& path) {
+  if (is_stream(path)) return;
+  const fs::path target = final_target(path);
+  std::error_code ignored;
+  if (path.empty()) fail_on("write", path, ENOENT);
+  if (fs::is_directory(target, ignored)) fail_on("write", path, EISDIR);
+  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  if (::access(folder.c_str(), W_OK) != 0) fail_on("write", path, errno);
+  if (::access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail_on("write", path, errno);
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+  check_writable(path);
+  const bool direct = is_stream(path);
+  const fs::path target = final_target(path);
+  const fs::path written =
+      direct ? path : target.parent_path() / fmt::format(".ferz-{:08x}", std::random_device()());
+  const int flags = O_WRONLY | O_CLOEXEC | (direct ? 0 : O_CREAT | O_EXCL);
+  const int file = ::open(written.c_str(), flags, 0666);
+  if (file < 0) fail_on("write", path, errno);
+
+  int error = write_all(file, contents);
+  const auto step = [&error](int status) {
+    if (status != 0 && error == 0) error = errno;
+  };
+  if (!direct) {
+    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file, old.st_mode & 0777);
+    step(::fsync(file));
+  }
+  step(::close(file));
+  if (!direct && error == 0) step(::rename(written.c_str(), target.c_str()));
+  if (error == 0) return;
+  if (!direct) ::unlink(written.c_str());
+  fail_on("write", path, error);
+}
+
+}  // namespace ferz

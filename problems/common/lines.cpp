@@ -1,0 +1,67 @@
+#include "problems/common/lines.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace ferz {
+namespace {
+
+constexpr std::size_t read_size = 1 << 16;
+
+}  // namespace
+
+Lines::Lines(std::istream& input, std::string name, std::size_t max_length)
+    : input_(input), name_(std::move(name)), max_length_(max_length), buffer_(2 * read_size) {}
+
+bool Lines::would_wait() const {
+  const std::size_t unread = end_ - begin_;
+  const bool only_line_end = unread == 1 && after_return_ && buffer_[begin_] == '\n';
+  return !repeat_ && (unread == 0 || only_line_end) && input_.rdbuf()->in_avail() <= 0;
+}
+
+bool Lines::refill() {
+  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  end_ -= begin_;
+  line_feed_ = scanned_ = end_;
+  begin_ = 0;
+  if (buffer_.size() < end_ + read_size) buffer_.resize(2 * buffer_.size());
+  // Waits for one byte, then takes what is there.
+  if (!input_.get(buffer_[end_])) {
+    if (input_.bad()) throw Error(name_ + ": cannot be read");
+    return false;
+  }
+  ++end_;
+  end_ += static_cast<std::size_t>(input_.readsome(&buffer_[end_], read_size - 1));
+  if (std::memchr(&buffer_[scanned_], 0, end_ - scanned_) != nullptr) {
+    throw Error(name_ + ": holds zero bytes, so it is not UTF-8 text; save it as UTF-8 or CSV");
+  }
+  return true;
+}
+
+std::optional<std::string_view> Lines::next() {
+  if (std::exchange(repeat_, false)) return line_;
+  const auto find = [&](char wanted, std::size_t end) {
+    return std::min(std::string_view(buffer_.data(), end).find(wanted, scanned_), end);
+  };
+  for (bool more = true;; more = refill()) {
+    if (after_return_ && begin_ < end_) {
+      if (buffer_[begin_] == '\n') scanned_ = ++begin_;
+      after_return_ = false;
+    }
+    if (line_feed_ <= scanned_) line_feed_ = find('\n', end_);
+    scanned_ = find('\r', line_feed_);
+    if (scanned_ - begin_ > max_length_) {
+      throw Error(name_, number_ + 1, fmt::format("a line is longer than {} bytes", max_length_));
+    }
+    if (scanned_ < end_ || !more) break;
+  }
+  if (begin_ == end_) return std::nullopt;
+  line_ = {buffer_.data() + begin_, scanned_ - begin_};
+  if (scanned_ < end_) after_return_ = buffer_[scanned_++] == '\r';
+  begin_ = scanned_;
+  if (++number_ == 1 && line_.starts_with("\xef\xbb\xbf")) line_.remove_prefix(3);
+  return line_;
+}
+
+}  // namespace ferz

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "problems/common/error.hpp"
+
+namespace ferz {
+
+/// Reads UTF-8 text line by line, in memory that does not grow with the file. Lines end in LF, CRLF
+/// or CR, and a byte order mark is skipped. It never waits for more input than the next line.
+class Lines {
+ public:
+  /// `name` is for messages. A line of more than `max_length` bytes is refused.
+  Lines(std::istream& input, std::string name, std::size_t max_length = std::size_t{1} << 20);
+
+  /// The next line without its end, valid until the next call. Throws Error if it cannot be read.
+  std::optional<std::string_view> next();
+
+  /// Makes `next` return its last line again.
+  void put_back() { repeat_ = true; }
+
+  /// Whether `next` would have to wait for a pipe or a terminal, or is at the end.
+  [[nodiscard]] bool would_wait() const;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// The number of the last line, from 1.
+  [[nodiscard]] std::size_t number() const { return number_; }
+
+  [[nodiscard]] Error error(std::string_view message) const { return {name_, number_, message}; }
+
+ private:
+  bool refill();
+
+  std::istream& input_;
+  std::string name_;
+  std::size_t max_length_;
+  std::vector<char> buffer_;
+  /// The unread bytes. Those before `scanned_` hold no line end.
+  std::size_t begin_ = 0;
+  std::size_t scanned_ = 0;
+  std::size_t end_ = 0;
+  /// Where the next LF is, or `end_`, if that is not before `scanned_`.
+  std::size_t line_feed_ = 0;
+  std::string_view line_;
+  std::size_t number_ = 0;
+  bool after_return_ = false;
+  bool repeat_ = false;
+};
+
+}  // namespace ferz

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace ferz::queens {
+
+/// Rows and columns count from 1.
+struct Square {
+  std::int64_t row = 0;
+  std::int64_t column = 0;
+
+  friend auto operator<=>(const Square&, const Square&) = default;
+};
+
+/// The question: n queens on n by n squares, some of which must, or must not, hold one.
+struct Board {
+  /// The search keeps a note of every attacked square, so its time and memory grow with n squared.
+  static constexpr int max_size = 5000;
+
+  int size = 8;
+  std::vector<Square> placed;
+  std::vector<Square> blocked;
+};
+
+/// An answer: the column of the queen in each row.
+using Columns = std::span<const std::int64_t>;
+
+}  // namespace ferz::queens

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "csp/csp.hpp"
+#include "problems/queens/board.hpp"
+
+namespace ferz::queens {
+
+/// One variable a row, whose value is the queen's column, so `Solution::values()` is the answer.
+/// It declares the rotations and reflections that keep the placed and the blocked squares.
+///
+/// Throws Error for a size out of range, a square off the board, a square both placed and blocked,
+/// or placed queens that attack each other.
+csp::Model model(const Board& board);
+
+}  // namespace ferz::queens
