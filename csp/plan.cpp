@@ -40,7 +40,8 @@ Setup search_setup(const Model& model, const Options& options, Goal goal) {
   if (goal != Goal::list && !options.strategy) setup.interchange = verify_interchange(model);
   if (goal == Goal::count && setup.interchange.under_ceiling) setup.interchange = {};
 
-  if (options.lexicographic && (setup.var_order.name != "input" || setup.value_order.name != "min")) {
+  if (options.lexicographic &&
+      (setup.var_order.name != "input" || setup.value_order.name != "min")) {
     throw Error("lexicographic order needs the variable order input and the value order min");
   }
   if (setup.restarts && (setup.strategy.branching != Branching::two_way ||

@@ -12,7 +12,8 @@ namespace {
 Exit run_program(int argc, char** argv, Output& output) {
   CLI::App program("Ferz solves constraint problems from short models.", "ferz");
   program.set_version_flag(
-      "--version", [] { return fmt::format("ferz {} (SIMD: {})", FERZ_VERSION, csp::simd_target()); },
+      "--version",
+      [] { return fmt::format("ferz {} (SIMD: {})", FERZ_VERSION, csp::simd_target()); },
       "Print the version and the SIMD target in use");
   program.require_subcommand(0, 1);
   const std::vector<Command> commands{queens_command(program)};

@@ -70,13 +70,15 @@ void QueensCommand::add_flags(CLI::App& command) {
   auto* all = command.add_flag("--all", all_, "Every solution, in lexicographic order");
   auto* limit = add_integer(command, "--limit", &limit_, 1, INT64_MAX, "The first N solutions");
   auto* count = command.add_flag("--count", count_, "The number of solutions");
-  command.add_flag("--unique", unique_, "With --count or --all: one for all rotations and reflections");
+  command.add_flag("--unique", unique_,
+                   "With --count or --all: one for all rotations and reflections");
   add_squares(command, "--place", board_.placed, "A queen must stand here: d4 or ROW,COLUMN");
   add_squares(command, "--block", board_.blocked, "No queen may stand here");
   auto* board = command.add_flag("--board", as_board_, "Print a board, row 1 at the top");
   auto* chess = command.add_flag("--chess", as_chess_, "Print the queens' squares");
   auto* svg = command.add_option("--svg", svg_, "Draw the solution")->type_name("FILE");
-  auto* check = command.add_option("--check", check_, "Check the answer in a file")->type_name("FILE");
+  auto* check =
+      command.add_option("--check", check_, "Check the answer in a file")->type_name("FILE");
   check->excludes(first, all, limit, count, board, chess, svg);
   count->excludes(first, all, limit, board, chess, svg);
   first->excludes(all, limit);
@@ -114,7 +116,8 @@ Exit QueensCommand::check(Output& output) const {
   std::vector<std::string> faults;
   for (const auto& answer : answers) {
     const auto where = answers.size() > 1 ? fmt::format("line {}: ", answer.line) : "";
-    for (const auto& fault : queens::faults(board_, answer.columns)) faults.push_back(where + fault);
+    for (const auto& fault : queens::faults(board_, answer.columns))
+      faults.push_back(where + fault);
   }
   return report_check(settings_, faults, "valid", output);
 }
@@ -152,7 +155,8 @@ Exit QueensCommand::list(const csp::Model& model, csp::Options options, Output& 
       return true;
     }
     if (settings_.json) {
-      so_far.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      so_far.seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
     print(solution.values(), so_far, output);
     return printed_ != limit_;
@@ -186,7 +190,8 @@ Exit QueensCommand::conclude(csp::Status status, const csp::Stats& stats, Output
   output.flush();
   report_stats(settings_, stats);
   if (status == csp::Status::unknown) {
-    return report_stopped(settings_, stats, all_ ? "the list was complete" : "a solution was found");
+    return report_stopped(settings_, stats,
+                          all_ ? "the list was complete" : "a solution was found");
   }
   if (status == csp::Status::solved) return Exit::answered;
   say("no solution");

@@ -36,7 +36,8 @@ void report_stats(const Settings& settings, const csp::Stats& stats) {
   std::string text;
   const Json json = to_json(stats);
   for (const auto& [key, value] : json.items()) {
-    text += fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+    text +=
+        fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
   }
   write_all(STDERR_FILENO, text);
 }

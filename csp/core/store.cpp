@@ -13,8 +13,9 @@ unsigned events_for(bool bound_moved, std::uint64_t size_left) {
 
 }  // namespace
 
-Store::Store(const detail::Roster& roster, std::span<const Interval> domains, const detail::Stop& stop)
- : stop_(stop), roster_(roster) {
+Store::Store(const detail::Roster& roster, std::span<const Interval> domains,
+             const detail::Stop& stop)
+    : stop_(stop), roster_(roster) {
   domains_.reserve(domains.size());
   for (const Interval& range : domains) {
     const bool wide = range.size() > 64;

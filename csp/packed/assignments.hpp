@@ -34,6 +34,7 @@ class Assignments {
 
 /// Element k estimates how many consistent assignments the k variables from `first` have, from
 /// random probes (Knuth, 1975). The probes are seeded alike, so the estimate repeats.
-std::vector<double> estimate_assignments(const Masks& masks, std::uint32_t first, std::uint32_t end);
+std::vector<double> estimate_assignments(const Masks& masks, std::uint32_t first,
+                                         std::uint32_t end);
 
 }  // namespace csp::detail

@@ -105,7 +105,8 @@ Fit<Cut> Cut::plan(const Masks& masks) {
   Cut cut;
   const std::uint32_t half = cut.half_size = size / 2;
   if (size % 2 == 1) cut.middle = half;
-  cut.quarters = {Range{0, half / 2}, Range{half / 2, half}, Range{size - half, size - half / 2}, Range{size - half / 2, size}};
+  cut.quarters = {Range{0, half / 2}, Range{half / 2, half}, Range{size - half, size - half / 2},
+                  Range{size - half / 2, size}};
   cut.footprints.resize(size);
 
   const auto resources = resources_of(masks, *spine);

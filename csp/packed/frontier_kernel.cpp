@@ -15,6 +15,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "csp/packed/packer-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace csp::detail::HWY_NAMESPACE {
 
@@ -100,19 +102,6 @@ class Frontier final : public FrontierKernel {
   static constexpr Lane field_mask = (Lane{1} << field_bits) - 1;
   static constexpr std::size_t fields_per_word = 8 * sizeof(Lane) / field_bits;
 
-  /// Moves the lanes of a mask to the front. Making it once serves all rows of an entry.
-  class Packer {
-   public:
-    HWY_INLINE explicit Packer(hn::Mask<D> keep)
-        : order_(hn::IndicesFromVec(D(), hn::Compress(hn::Iota(D(), 0), keep))) {}
-    HWY_INLINE void store(V values, Lane* to) const {
-      hn::StoreU(hn::TableLookupLanes(values, order_), D(), to);
-    }
-
-   private:
-    decltype(hn::IndicesFromVec(D(), V())) order_;
-  };
-
   Lane* buffer(std::size_t depth) { return &cells_[(depth - first_) * rows_ * capacity]; }
 
   [[nodiscard]] std::size_t path_words(std::size_t depth) const {
@@ -184,8 +173,7 @@ class Frontier final : public FrontierKernel {
       const V free = hn::LoadU(d, entry);
       const V rest = hn::And(free, hn::Sub(free, hn::Set(d, 1)));
       const V bit = hn::Xor(free, rest);
-      const auto has_more = hn::Ne(rest, hn::Zero(d));
-      const Packer parents(has_more);
+      const Packer<Lane> parents(hn::Ne(rest, hn::Zero(d)));
       parents.store(rest, parent);
 
       V moved[most];  // NOLINT(*-avoid-c-arrays): std::array drops the target's attributes.
@@ -195,14 +183,14 @@ class Frontier final : public FrontierKernel {
         const Windows::Update& update = updates[r];
         const V held = hn::LoadU(d, entry + (1 + r) * capacity);
         parents.store(held, parent + (1 + r) * capacity);
-        const V used = hn::OrAnd(hn::And(held, splat(update.keeps)), bit, splat(update.takes_choice));
+        const V used =
+            hn::OrAnd(hn::And(held, splat(update.keeps)), bit, splat(update.takes_choice));
         moved[r] = hn::ShiftRightSame(hn::ShiftLeftSame(used, update.left), update.right);
         blocked = hn::OrAnd(blocked, moved[r], splat(update.blocks_next));
       }
 
       const V next_free = hn::AndNot(blocked, domain);
-      const auto is_live = hn::Ne(next_free, hn::Zero(d));
-      const Packer children(is_live);
+      const Packer<Lane> children(hn::Ne(next_free, hn::Zero(d)));
       children.store(next_free, child);
 #pragma GCC unroll 3
       for (std::size_t r = 0; r < registers; ++r) {
@@ -224,8 +212,8 @@ class Frontier final : public FrontierKernel {
                          child + row - capacity);
         }
       }
-      parent += hn::CountTrue(d, has_more);
-      child += hn::CountTrue(d, is_live);
+      parent += parents.count();
+      child += children.count();
     }
     sizes_[depth] = static_cast<std::size_t>(parent - buffer(depth));
     sizes_[depth + 1] = static_cast<std::size_t>(child - buffer(depth + 1));

@@ -19,6 +19,7 @@
 #include <hwy/highway.h>
 
 #include "csp/packed/join_block-inl.hpp"
+#include "csp/packed/packer-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace csp::detail::HWY_NAMESPACE {
@@ -84,7 +85,7 @@ class Join final : public JoinKernel {
     }
   }
 
-  static HWY_INLINE Pattern* multiply(const List& few, const List& many, Pattern* HWY_RESTRICT out) {
+  static HWY_INLINE Pattern* multiply(const List& few, const List& many, Pattern* out) {
     const D d;
     const V top_bit = hn::Set(d, Pattern{1} << 63);
     for (std::size_t i = 0; i < many.size; i += lanes) {
@@ -94,8 +95,7 @@ class Join final : public JoinKernel {
       const V outer = hn::LoadU(d, many.outer + i);
       for (std::size_t j = 0; j < few.size; ++j) {
         const V clash = hn::OrAnd(beyond, inner, hn::Set(d, few.inner[j]));
-        out += hn::CompressStore(hn::Or(outer, hn::Set(d, few.outer[j])),
-                                 hn::Eq(clash, hn::Zero(d)), d, out);
+        append(hn::Or(outer, hn::Set(d, few.outer[j])), hn::Eq(clash, hn::Zero(d)), out);
       }
     }
     return out;
@@ -118,7 +118,8 @@ class Join final : public JoinKernel {
       }
     }
     std::array<Pattern, 8> counts{};
-    for (std::size_t bit = 2; bit < 8; ++bit) counts[bit] = hn::GetLane(hn::SumOfLanes(d, sums[bit]));
+    for (std::size_t bit = 2; bit < 8; ++bit)
+      counts[bit] = hn::GetLane(hn::SumOfLanes(d, sums[bit]));
     return counts;
   }
 
@@ -146,8 +147,8 @@ class Join final : public JoinKernel {
     for (; i + lanes <= patterns.size(); i += lanes) {
       const V some = hn::LoadU(d, &patterns[i]);
       const auto has_bit = hn::TestBit(some, hn::Set(d, bit));
-      with += hn::CompressStore(some, has_bit, d, with);
-      without += hn::CompressStore(some, hn::Not(has_bit), d, without);
+      append(some, has_bit, with);
+      append(some, hn::Not(has_bit), without);
     }
     for (; i < patterns.size(); ++i) *((patterns[i] & bit) != 0 ? with++ : without++) = patterns[i];
     std::copy(moved, with, without);
@@ -162,7 +163,7 @@ class Join final : public JoinKernel {
     std::size_t i = 0;
     for (; i + lanes <= queries.size(); i += lanes) {
       const V some = hn::LoadU(d, &queries[i]);
-      out += hn::CompressStore(some, hn::Eq(hn::And(some, hn::Set(d, bit)), hn::Zero(d)), d, out);
+      append(some, hn::Eq(hn::And(some, hn::Set(d, bit)), hn::Zero(d)), out);
     }
     for (; i < queries.size(); ++i) {
       *out = queries[i];

@@ -34,7 +34,8 @@ KeyOrbits::KeyOrbits(const Masks& masks, const Cut& cut,
       for_each_bit(masks.domain(var), [&](std::uint32_t i) {
         const Subset image = cut.footprints[target][symmetry.value_image[var][i]].spine;
         const auto resource = std::countr_zero(cut.footprints[var][i].spine);
-        const Subset known = std::exchange(action.images[static_cast<std::size_t>(resource)], image);
+        const Subset known =
+            std::exchange(action.images[static_cast<std::size_t>(resource)], image);
         acts = acts && (known == 0 || known == image);
       });
     }

@@ -120,7 +120,8 @@ class KeyJob final : public CountJob {
       std::uint64_t pairs = 0;
       if (spare < 0) return pairs;
       for_each_subset(rest, spare, [&](Subset left_out) {
-        if (!stop_.requested() && assemble(1, rest ^ left_out) > 0) pairs += kernel_->count_disjoint();
+        if (!stop_.requested() && assemble(1, rest ^ left_out) > 0)
+          pairs += kernel_->count_disjoint();
       });
       return pairs;
     }

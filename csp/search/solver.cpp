@@ -87,8 +87,8 @@ Solver::Outcome Solver::next() {
       if (level <= floor_) return Outcome::exhausted;
       if (two_way_ && out_of_nodes()) break;
       // Refuting a first decision is progress that outlasts restarts, so it is never skipped.
-      const bool again = setup_.restarts && level > floor_ + 1 &&
-                         (restart_wanted_ || restarts_.due(failures_));
+      const bool again =
+          setup_.restarts && level > floor_ + 1 && (restart_wanted_ || restarts_.due(failures_));
       alive = again ? restart() : ascend(level);
     }
     state_ = alive ? State::alive : State::failed;
@@ -99,7 +99,8 @@ Solver::Outcome Solver::next() {
 bool Solver::out_of_nodes() const { return setup_.node_limit && nodes_ >= *setup_.node_limit; }
 
 std::optional<Atom> Solver::choose() {
-  const auto var = retry_ ? std::exchange(retry_, std::nullopt) : var_chooser_->choose(space_, scope_);
+  const auto var =
+      retry_ ? std::exchange(retry_, std::nullopt) : var_chooser_->choose(space_, scope_);
   if (!var) return std::nullopt;
   const bool varied = restart_value_chooser_ && restarts_.count() % 2 == 1;
   Value value = (varied ? restart_value_chooser_ : value_chooser_)->choose(space_, *var);
