@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/bench/measure.hpp"
+#include "apps/bench/suites.hpp"
+
+namespace ferz::bench {
+
+/// The runs of one program on one instance.
+struct Entry {
+  std::string suite;
+  std::string instance;
+  std::string program;
+  /// The answer, or a summary of a long one.
+  std::string answer;
+  std::vector<Measurement> runs;
+  /// Its median time over that of the suite's first program.
+  double ratio = 1;
+
+  [[nodiscard]] double median_seconds() const;
+};
+
+/// Runs the programs in turn, `repeat` times, so that a change in the machine's speed hits them
+/// alike. Throws Error if an answer disagrees.
+std::vector<Entry> run_contest(const Suite& suite, const std::string& instance,
+                               const std::string& bin_folder, int repeat);
+
+}  // namespace ferz::bench

@@ -1,0 +1,135 @@
+// Runs Ferz and its peers side by side.
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+#include "apps/bench/contest.hpp"
+#include "problems/common/csv.hpp"
+#include "problems/common/files.hpp"
+
+namespace ferz::bench {
+namespace {
+
+struct Request {
+  std::vector<std::string> suites;
+  std::vector<std::int64_t> sizes;
+  std::vector<std::string> files;
+  std::vector<std::string> peers;
+  int repeat = 3;
+  std::string csv;
+};
+
+Suite& find_suite(std::vector<Suite>& all, const std::string& name) {
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const Suite& suite) { return suite.name == name; });
+  if (found == all.end()) throw Error("unknown suite '" + name + "'; --help lists them");
+  return *found;
+}
+
+void add_peer(std::vector<Suite>& all, const std::string& peer) {
+  const auto colon = peer.find(':');
+  const auto equals = peer.find('=');
+  if (equals == std::string::npos || colon > equals) throw Error("--peer takes SUITE:NAME=COMMAND");
+  find_suite(all, peer.substr(0, colon))
+      .programs.push_back({peer.substr(colon + 1, equals - colon - 1), peer.substr(equals + 1)});
+}
+
+std::vector<std::string> instances_of(const Suite& suite, const Request& request) {
+  if (suite.sizes.empty() && request.files.empty()) throw Error(suite.name + " needs --files");
+  if (suite.sizes.empty()) return request.files;
+  std::vector<std::string> sizes;
+  for (const auto size : request.sizes.empty() ? suite.sizes : request.sizes) {
+    sizes.push_back(std::to_string(size));
+  }
+  return sizes;
+}
+
+std::string csv_of(const std::vector<Entry>& entries) {
+  std::string text =
+      csv_line({"suite", "instance", "program", "run", "seconds", "peak_mib", "answer"});
+  for (const Entry& entry : entries) {
+    int number = 0;
+    for (const Measurement& run : entry.runs) {
+      text += csv_line({entry.suite, entry.instance, entry.program, std::to_string(++number),
+                        fmt::format("{:.6f}", run.seconds), fmt::format("{:.1f}", run.peak_mib),
+                        entry.answer});
+    }
+  }
+  return text;
+}
+
+std::string table_of(const std::vector<Entry>& entries) {
+  std::vector<Row> rows{{"suite", "instance", "program", "median s", "ratio", "MiB", "answer"}};
+  for (const Entry& entry : entries) {
+    double peak = 0;
+    for (const Measurement& run : entry.runs) peak = std::max(peak, run.peak_mib);
+    rows.push_back({entry.suite, entry.instance, entry.program,
+                    fmt::format("{:.4f}", entry.median_seconds()),
+                    fmt::format("{:.2f}", entry.ratio), fmt::format("{:.0f}", peak), entry.answer});
+  }
+  return format_table(rows);
+}
+
+void run(std::vector<Suite> all, Request request, const std::string& bin_folder) {
+  for (const auto& peer : request.peers) add_peer(all, peer);
+  if (!request.csv.empty()) check_writable(request.csv);
+  if (request.suites.empty()) {
+    for (const Suite& suite : all) {
+      if (!suite.sizes.empty()) request.suites.push_back(suite.name);
+    }
+  }
+  for (const auto& name : request.suites) instances_of(find_suite(all, name), request);
+
+  std::vector<Entry> entries;
+  for (const auto& name : request.suites) {
+    const Suite& suite = find_suite(all, name);
+    for (const auto& instance : instances_of(suite, request)) {
+      std::cerr << name << ' ' << instance << '\n';
+      const auto more = run_contest(suite, instance, bin_folder, request.repeat);
+      entries.insert(entries.end(), more.begin(), more.end());
+      if (!request.csv.empty()) write_file(request.csv, csv_of(entries));
+    }
+  }
+  std::cout << table_of(entries);
+}
+
+}  // namespace
+}  // namespace ferz::bench
+
+int main(int argc, char** argv) try {
+  const auto bin_folder = std::filesystem::canonical("/proc/self/exe").parent_path();
+  const auto all = ferz::bench::suites(exists(bin_folder / "ferz-gecode"));
+  std::vector<ferz::Row> listing{{"Suites:", ""}};
+  for (const auto& suite : all) listing.push_back({"  " + suite.name, suite.about});
+
+  ferz::bench::Request request;
+  CLI::App program("Times Ferz and its peers in turn, and checks that their answers agree.",
+                   "ferz-bench");
+  program.add_option("suites", request.suites, "What to run (default: all that need no files)");
+  program.add_option("--sizes", request.sizes, "In place of the usual sizes")->delimiter(',');
+  program.add_option("--files", request.files, "The instances of a suite that runs on files")
+      ->check(CLI::ExistingFile);
+  program.add_option("--peer", request.peers, "SUITE:NAME=COMMAND, with {n} or {file} in it")
+      ->allow_extra_args(false);
+  program.add_option("--repeat", request.repeat, "Runs of each (default: 3)")
+      ->check(CLI::Range(1, 10'000));
+  program.add_option("--csv", request.csv, "Write every run to this file");
+  program.footer(ferz::format_table(listing) + R"(
+A ratio is a program's median time over that of Ferz.
+
+Example:
+  ferz-bench count --sizes 16,17 --peer 'count:mine=./my-counter {n}' --csv runs.csv)");
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    return program.exit(help);
+  }
+  ferz::bench::run(all, request, bin_folder);
+} catch (const std::exception& error) {
+  std::cerr << "ferz-bench: " << error.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace ferz::bench {
+
+struct Measurement {
+  /// From the start of the first process to the end of the last, divided by their number.
+  double seconds = 0;
+  double peak_mib = 0;
+  std::string output;
+};
+
+/// Runs some copies of a shell command at once, and keeps the output of the first, unless it is
+/// sent to /dev/null. Throws Error if one fails.
+Measurement measure(const std::string& command, int copies, bool discard_output);
+
+/// One word for the shell.
+std::string shell_word(const std::string& text);
+
+}  // namespace ferz::bench

@@ -1,0 +1,51 @@
+#include "apps/bench/suites.hpp"
+
+namespace ferz::bench {
+
+std::vector<Suite> suites(bool with_gecode) {
+  const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
+  const std::string baseline = "{bin}/ferz-baseline ";
+  std::vector<Suite> all{
+      {"count",
+       "count N-Queens on one thread",
+       {14, 15, 16, 17, 18},
+       {{"ferz", queens + "--count"},
+        {"arrays", baseline + "arrays {n}", 1, 14},
+        {"masks", baseline + "masks {n}", 1, 16},
+        {"mirror", baseline + "mirror {n}", 1, 16},
+        {"gecode", "{bin}/ferz-gecode count {n}", 1, 14}}},
+      {"threads",
+       "count on two threads, against two processes at once",
+       {16, 17, 18},
+       {{"ferz", "{bin}/ferz queens {n} --threads 2 --count"},
+        {"processes", queens + "--count", 2}}},
+      {"blocked",
+       "count with a2 blocked, which leaves no symmetry",
+       {16},
+       {{"ferz", queens + "--count --block a2"}, {"masks", baseline + "masks {n} 2 1"}}},
+      {"all",
+       "print all solutions, against only counting them",
+       {15},
+       {{"ferz", queens + "--all"}, {"masks", baseline + "masks {n}"}},
+       Agreement::line_count},
+      {"search",
+       "count by the search method, smallest domain first",
+       {13},
+       {{"ferz", queens + "--count --var-order dom"}, {"gecode", "{bin}/ferz-gecode count {n}"}}},
+      {"first",
+       "the lexicographically first solution",
+       {30},
+       {{"ferz", queens + "--first"}, {"gecode", "{bin}/ferz-gecode first {n}"}}},
+      {"startup",
+       "a whole process that does next to nothing",
+       {8},
+       {{"ferz", "{bin}/ferz queens {n} --count"}, {"masks", baseline + "masks {n}"}}},
+  };
+  for (Suite& suite : all) {
+    std::erase_if(suite.programs,
+                  [&](const Program& program) { return program.name == "gecode" && !with_gecode; });
+  }
+  return all;
+}
+
+}  // namespace ferz::bench

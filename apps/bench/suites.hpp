@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ferz::bench {
+
+/// A shell command. `{bin}` stands for the folder of the benchmark's own programs, and `{n}` or
+/// `{file}` for the instance.
+struct Program {
+  std::string name;
+  std::string command;
+  int copies = 1;
+  /// Larger sizes take it too long.
+  std::int64_t most = INT64_MAX;
+};
+
+/// How a peer's output must agree with that of Ferz.
+enum class Agreement : std::uint8_t {
+  /// It holds the same words in the same order.
+  same_words,
+  /// It holds the number of lines that Ferz prints. Ferz is timed writing to /dev/null.
+  line_count,
+};
+
+/// One kind of work. Its first program is the one that the others are compared with.
+struct Suite {
+  std::string name;
+  std::string about;
+  /// The usual sizes. A suite without any runs on files.
+  std::vector<std::int64_t> sizes;
+  std::vector<Program> programs;
+  Agreement agreement = Agreement::same_words;
+};
+
+std::vector<Suite> suites(bool with_gecode);
+
+}  // namespace ferz::bench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "problems/common/lines.hpp"
+#include "problems/common/table.hpp"
+
+namespace ferz {
+
+/// Whichever of comma, semicolon and tab the line has most of, or nothing if it has none.
+std::optional<char> csv_separator(std::string_view line);
+
+/// The fields of one line, without the blanks around them. An open quote runs to the line's end.
+Row csv_fields(std::string_view line, char separator);
+
+/// The next record, which may go on over several lines inside quotes. Rows whose fields are all
+/// empty are skipped. Throws Error for a quote that is never closed.
+std::optional<Row> read_csv_row(Lines& lines, char separator);
+
+/// One record and its line feed. Text that a spreadsheet would run as a formula gets a leading
+/// apostrophe, which `read_csv_row` takes off again.
+std::string csv_line(const Row& fields);
+
+}  // namespace ferz

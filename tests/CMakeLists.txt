@@ -1,0 +1,32 @@
+option(FERZ_QUICK_TESTS "Leave out the slow tests, the examples and the package test" OFF)
+
+find_package(Catch2 2.13 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.cpp apps/*.cpp
+     docs/*.cpp)
+add_executable(ferz-tests ${sources})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(ferz-tests PRIVATE ferz::problems Catch2::Catch2 hwy::hwy
+                      nlohmann_json::nlohmann_json)
+target_compile_definitions(ferz-tests PRIVATE CATCH_CONFIG_FAST_COMPILE
+                           FERZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           FERZ_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+# Optimising the tests would take longer than it saves.
+target_compile_options(ferz-tests PRIVATE -Og)
+
+# A test case is tagged with its area, or as [slow] if it takes seconds.
+set(areas csp problems apps)
+foreach(area IN LISTS areas)
+  add_test(NAME ${area} COMMAND ferz-tests "[${area}]~[slow]")
+endforeach()
+list(JOIN areas "]~[" others)
+add_test(NAME untagged COMMAND ferz-tests "~[${others}]~[slow]")
+
+if(NOT FERZ_QUICK_TESTS)
+  add_test(NAME slow COMMAND ferz-tests "[slow]")
+  add_subdirectory(docs)
+  add_test(NAME package
+           COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+endif()

@@ -1,0 +1,19 @@
+#include <catch2/catch.hpp>
+
+#include "tests/support/shell.hpp"
+
+TEST_CASE("the benchmark runs every queens suite, and its baselines agree with Ferz", "[apps]") {
+  const support::Shell shell;
+  const auto table = shell.output(
+      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --peer 'count:mine=ferz queens {n} "
+      "--count'");
+  CHECK_THAT(table, Catch::Contains("mirror") && Catch::Contains("mine") && Catch::Contains("352"));
+  CHECK_THAT(shell.read("runs.csv"), Catch::StartsWith("suite,instance,program,run,seconds"));
+}
+
+TEST_CASE("the benchmark stops at a peer with another answer", "[apps]") {
+  const support::Shell shell;
+  const auto outcome = shell.run("ferz-bench count --sizes 8 --peer 'count:wrong=echo 920'");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Catch::Contains("wrong printed"));
+}

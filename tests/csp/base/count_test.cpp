@@ -1,0 +1,14 @@
+#include <catch2/catch.hpp>
+
+#include "csp/csp.hpp"
+
+TEST_CASE("counts are exact past 64 bits", "[csp]") {
+  csp::Count count = UINT64_MAX;
+  count += 1;
+  CHECK(count.to_string() == "18446744073709551616");
+  CHECK(fmt::format("{}", count * count) == "340282366920938463463374607431768211456");
+  CHECK(count * count / count == count);
+  CHECK(count > UINT64_MAX);
+  CHECK(csp::Count() == 0);
+  CHECK_THROWS_AS(count / 0, csp::Error);
+}

@@ -1,0 +1,96 @@
+#include <catch2/catch.hpp>
+
+#include "tests/csp/constraints/harness.hpp"
+
+namespace {
+
+using csp::Consistency;
+using support::check_propagator;
+using support::Claim;
+using Vars = std::span<const csp::Var>;
+
+csp::Value small(csp::Random& random) { return static_cast<csp::Value>(random.below(5)) - 2; }
+
+csp::Var any_var(Vars vars, csp::Random& random) { return vars[random.below(vars.size())]; }
+
+csp::Term any_term(Vars vars, csp::Random& random) {
+  const csp::Var var = any_var(vars, random);
+  return var + small(random);
+}
+
+}  // namespace
+
+TEST_CASE("all-different", "[csp]") {
+  const auto make = [](Vars vars, csp::Random& random) {
+    // A far offset takes the matching through its sparse map.
+    const csp::Value far = random.below(4) == 0 ? 1'000'000 : 0;
+    return csp::all_different(
+        {vars[0] + small(random) / 2, vars[1], vars[2] + small(random) / 2, vars[3] + far});
+  };
+  check_propagator(make, Consistency::automatic, Claim::sound);
+  check_propagator(make, Consistency::bounds, Claim::bounds);
+  check_propagator(make, Consistency::domain, Claim::domain);
+}
+
+TEST_CASE("all-different that may repeat a variable", "[csp]") {
+  const auto make = [](Vars vars, csp::Random& r) {
+    return csp::all_different({any_term(vars, r), any_term(vars, r), any_term(vars, r)});
+  };
+  for (const auto level : {Consistency::automatic, Consistency::bounds, Consistency::domain}) {
+    check_propagator(make, level, Claim::sound);
+  }
+}
+
+TEST_CASE("comparisons of two terms", "[csp]") {
+  using Compare = csp::ConstraintPtr (*)(csp::Term, csp::Term);
+  for (const Compare compare : {Compare{csp::equal}, Compare{csp::not_equal}}) {
+    const auto make = [&](Vars vars, csp::Random& random) {
+      const csp::Term left = any_term(vars, random);
+      return compare(left, any_term(vars, random));
+    };
+    check_propagator(make, Consistency::automatic, Claim::domain);
+  }
+}
+
+TEST_CASE("comparisons with a constant", "[csp]") {
+  using Compare = csp::ConstraintPtr (*)(csp::Term, csp::Value);
+  for (const Compare compare : {Compare{csp::equal}, Compare{csp::not_equal}, Compare{csp::at_most},
+                                Compare{csp::at_least}}) {
+    const auto make = [&](Vars vars, csp::Random& random) {
+      return compare(any_term(vars, random), 1);
+    };
+    check_propagator(make, Consistency::automatic, Claim::domain);
+  }
+}
+
+TEST_CASE("not-equal over a graph", "[csp]") {
+  const auto make = [](Vars vars, csp::Random& random) {
+    std::vector<std::pair<csp::Var, csp::Var>> edges(random.below(4));
+    for (auto& edge : edges) edge = {any_var(vars, random), any_var(vars, random)};
+    return csp::not_equal(edges);
+  };
+  check_propagator(make, Consistency::automatic, Claim::sound);
+}
+
+TEST_CASE("a ceiling on several variables", "[csp]") {
+  const auto make = [](Vars vars, csp::Random& random) {
+    std::vector<csp::Var> below(random.below(4));
+    for (auto& var : below) var = any_var(vars, random);
+    return csp::at_most(below, any_term(vars, random));
+  };
+  check_propagator(make, Consistency::automatic, Claim::domain);
+}
+
+TEST_CASE("a plain predicate", "[csp]") {
+  const auto make = [](Vars vars, csp::Random& random) {
+    std::vector<csp::Var> scope(random.below(5));
+    for (auto& var : scope) var = any_var(vars, random);
+    return csp::predicate(scope, [salt = random.next()](std::span<const csp::Value> values) {
+      auto hash = salt;
+      for (const auto value : values) hash = csp::Random(hash + value).next();
+      return hash % 3 == 0;
+    });
+  };
+  check_propagator(make, Consistency::automatic, Claim::sound);
+  check_propagator(make, Consistency::domain, Claim::domain);
+}

@@ -1,0 +1,60 @@
+#include <catch2/catch.hpp>
+#include <set>
+
+#include "csp/core/space.hpp"
+#include "csp/csp.hpp"
+
+namespace {
+
+bool same_domain(const csp::Store& store, csp::Term term, const std::set<csp::Value>& expected) {
+  std::set<csp::Value> values;
+  for (auto v = store.min(term); v <= store.max(term); v = store.next(term, v)) values.insert(v);
+  for (auto v = *expected.begin() - 70; v <= *expected.rbegin() + 70; ++v) {
+    if (store.contains(term, v) != expected.contains(v)) return false;
+  }
+  return values == expected && store.size(term) == expected.size() &&
+         store.max(term) == *expected.rbegin();
+}
+
+}  // namespace
+
+TEST_CASE("a domain follows a plain set through narrowing and backtracking", "[csp]") {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const csp::Value width = std::array{2, 17, 63, 64, 65, 200}[seed % 6];
+    const auto least = static_cast<csp::Value>(random.below(300)) - 200;
+    csp::Model model;
+    const csp::Term term = model.int_var(least - 5, least + width - 6) + 5;
+    const csp::detail::Stop stop;
+    csp::detail::Space space(model.roster(), model.domains(), {}, {.recording = true}, stop);
+    std::vector<std::set<csp::Value>> levels(1);
+    for (auto v = least; v < least + width; ++v) levels[0].insert(v);
+
+    for (int step = 0; step < 150; ++step) {
+      const auto roll = random.below(40);
+      if (roll < 3) {
+        space.backtrack(static_cast<std::uint32_t>(random.below(levels.size())));
+        levels.resize(space.level() + 1);
+      } else if (roll < 10 || levels.size() == 1) {
+        space.push_level();
+        levels.push_back(levels.back());
+      } else {
+        const auto relation =
+            roll < 13 ? csp::Relation(roll - 10) : csp::Relation(roll < 14 ? 3 : 1);
+        const csp::Atom said{
+            {}, relation, least - 2 + static_cast<csp::Value>(random.below(width + 4))};
+        const auto before = levels.back();
+        auto after = before;
+        std::erase_if(after, [&](csp::Value v) { return !said.holds(v); });
+        const csp::Past past(space, space.records().size());
+        REQUIRE(space.impose(csp::atom(term, relation, said.value)) == !after.empty());
+        if (!after.empty()) levels.back() = after;
+        REQUIRE(past.min(term) == *before.begin());
+        REQUIRE(past.max(term) == *before.rbegin());
+        REQUIRE(past.contains(term, said.value) == before.contains(said.value));
+      }
+      REQUIRE(same_domain(space, term, levels.back()));
+    }
+  }
+}

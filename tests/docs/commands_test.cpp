@@ -1,0 +1,63 @@
+// Every `console` block in the docs is run: each `$ ` line must print the lines under it. The
+// blocks of one page share a folder. A line of `...` stands for any lines.
+
+#include <catch2/catch.hpp>
+#include <sstream>
+
+#include "tests/support/shell.hpp"
+
+namespace {
+
+struct Example {
+  std::string command;
+  std::string output;
+};
+
+std::vector<Example> examples_in(const std::filesystem::path& page) {
+  std::istringstream text(support::read_file(page));
+  std::vector<Example> examples;
+  bool inside = false;
+  for (std::string line; std::getline(text, line);) {
+    if (line.starts_with("```")) {
+      inside = line == "```console";
+    } else if (inside && line.starts_with("$ ")) {
+      examples.push_back(
+          {line.starts_with("$ ./run ") ? "ferz" + line.substr(7) : line.substr(2), ""});
+    } else if (inside) {
+      examples.back().output += line + "\n";
+    }
+  }
+  return examples;
+}
+
+bool matches(std::string_view output, std::string_view wanted) {
+  const auto gap = wanted.starts_with("...\n") ? 0 : wanted.find("\n...\n");
+  if (gap == std::string_view::npos) return output == wanted;
+  if (!output.starts_with(wanted.substr(0, gap))) return false;
+  const auto rest = wanted.substr(wanted.find("...\n", gap) + 4);
+  for (auto at = gap; at <= output.size(); ++at) {
+    if (matches(output.substr(at), rest)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+TEST_CASE("the commands in the docs print what the docs say", "[slow]") {
+  const std::filesystem::path root = FERZ_SOURCE_DIR;
+  std::vector<std::filesystem::path> pages{root / "README.md"};
+  for (const auto& entry : std::filesystem::directory_iterator(root / "docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  int run = 0;
+  for (const auto& page : pages) {
+    const support::Shell shell;
+    for (const auto& [command, wanted] : examples_in(page)) {
+      const auto outcome = shell.run("exec 2>&1; " + command);
+      INFO(page << ": " << command << "\nprinted:\n" << outcome.out);
+      CHECK(matches(outcome.out, wanted));
+      ++run;
+    }
+  }
+  CHECK(run > 0);
+}
