@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <fstream>
 #include <istream>
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace ferz::cli {
 
-enum class Exit : int { answered = 0, negative = 1, bad_input = 2, stopped = 3 };
+enum class Exit : std::uint8_t { answered = 0, negative = 1, bad_input = 2, stopped = 3 };
 
 /// Thrown when the reader of standard output has gone, which ends the run quietly.
 struct ClosedPipe {};

@@ -24,7 +24,8 @@ std::uint32_t Retreat::jump(const Space& space) {
   if (conflict.atom) suspect_vars_[conflict.atom->var.index()] = 1;
   blame(space, records.size(), conflict);
 
-  for (auto time = records.size(); time-- > 0 && records[time].level > 0;) {
+  for (auto time = records.size(); time-- > 0;) {
+    if (records[time].level == 0) break;
     const Change& change = records[time].change;
     char& suspect = suspect_vars_[change.atom->var.index()];
     if (suspect == 0) continue;

@@ -14,7 +14,7 @@ namespace support {
 
 /// The path of some public data. If it is not there, says that the test is skipped.
 inline std::optional<std::filesystem::path> public_data(const std::string& name) {
-  const auto path = std::filesystem::path(FERZ_SOURCE_DIR) / "../shared/data" / name;
+  auto path = std::filesystem::path(FERZ_SOURCE_DIR) / "../shared/data" / name;
   if (exists(path)) return path;
   WARN("skipped: ../shared/data/" << name << " is not there");
   return std::nullopt;
