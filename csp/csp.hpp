@@ -4,6 +4,7 @@
 
 // IWYU pragma: begin_exports
 #include "csp/base/random.hpp"
+#include "csp/batch.hpp"
 #include "csp/constraints/all_different.hpp"
 #include "csp/constraints/compare.hpp"
 #include "csp/constraints/predicate.hpp"

@@ -51,11 +51,11 @@ Setup search_setup(const Model& model, const Options& options, Goal goal) {
   return setup;
 }
 
-Plan::Plan(const Model& model, const Options& options, Goal goal)
+Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
     : model_(model),
       options_(options),
       goal_(goal),
-      stop_(options.limits),
+      stop_(stop),
       run_{stop_, options.threads == 0 ? available_threads() : options.threads,
            options.on_progress},
       setup_(search_setup(model, options, goal)),
@@ -99,6 +99,20 @@ bool Plan::tries_packed() {
   }
   if (form() == nullptr) declined(std::get<Misfit>(*form_));
   return form() != nullptr;
+}
+
+std::optional<LaneModel> Plan::lane_model() {
+  if (options_.method == Method::search || implies_search(options_) || model_.objective())
+    return {};
+  auto lanes = form() == nullptr ? std::get<Misfit>(*form_) : LaneModel::plan(model_, *form());
+  if (options_.lexicographic) lanes = Misfit{"a batch is lexicographic only by search"};
+  if (const auto* misfit = std::get_if<Misfit>(&lanes)) {
+    declined(*misfit);
+    return {};
+  }
+  auto& planned = std::get<LaneModel>(lanes);
+  if (options_.method == Method::automatic && !planned.sweep().all_exact) return {};
+  return std::move(planned);
 }
 
 SolveResult Plan::solve() {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "csp/options.hpp"
+#include "csp/packed/lanes.hpp"
 #include "csp/packed/packed.hpp"
 #include "csp/search/search.hpp"
 
@@ -14,8 +15,8 @@ enum class Goal : std::uint8_t { solve, count, list };
 /// One call of the public interface: decides which method serves it, and with which parts.
 class Plan {
  public:
-  /// Starts the clock. Throws Error if the options contradict each other.
-  Plan(const Model& model, const Options& options, Goal goal);
+  /// Throws Error if the options contradict each other.
+  Plan(const Model& model, const Options& options, Goal goal, Stop& stop);
 
   SolveResult solve();
   CountResult count();
@@ -29,6 +30,10 @@ class Plan {
   /// Counts another model's solutions by search, within this call's limits.
   CountResult count_by_search(const Model& model);
 
+  /// The model made ready for a batch, if the lanes kernel is to serve it.
+  std::optional<LaneModel> lane_model();
+
+  [[nodiscard]] unsigned threads() const { return run_.threads; }
   [[nodiscard]] const Stop& stop() const { return stop_; }
 
   /// Fills in the time taken.
@@ -48,7 +53,7 @@ class Plan {
   const Model& model_;
   const Options& options_;
   Goal goal_;
-  Stop stop_;
+  Stop& stop_;
   Run run_;
   Setup setup_;
   bool has_empty_domain_;

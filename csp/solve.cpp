@@ -6,18 +6,21 @@
 namespace csp {
 
 SolveResult solve(const Model& model, const Options& options) {
-  detail::Plan plan(model, options, detail::Goal::solve);
+  detail::Stop stop(options.limits);
+  detail::Plan plan(model, options, detail::Goal::solve, stop);
   return plan.finish(plan.solve());
 }
 
 CountResult count(const Model& model, const Options& options) {
-  detail::Plan plan(model, options, detail::Goal::count);
+  detail::Stop stop(options.limits);
+  detail::Plan plan(model, options, detail::Goal::count, stop);
   return plan.finish(options.up_to_symmetry ? detail::count_classes(model, plan) : plan.count());
 }
 
 CountResult solutions(const Model& model, const std::function<bool(const Solution&)>& visit,
                       const Options& options) {
-  detail::Plan plan(model, options, detail::Goal::list);
+  detail::Stop stop(options.limits);
+  detail::Plan plan(model, options, detail::Goal::list, stop);
   Solution solution = detail::SolutionAccess::make(model.roster());
   std::uint64_t visited = 0;
   bool wants_more = true;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "apps/ferz/settings.hpp"
 
 namespace ferz::cli {
@@ -7,5 +9,15 @@ namespace ferz::cli {
 // Each adds its subcommand to the program's arguments.
 
 Command queens_command(CLI::App& program);
+Command sudoku_command(CLI::App& program);
+
+/// For a class with `add_flags(CLI::App&)` and `run(Output&)`.
+template <typename Subcommand>
+Command make_command(CLI::App& program, const char* name, const char* about) {
+  auto* arguments = program.add_subcommand(name, about);
+  const auto command = std::make_shared<Subcommand>();
+  command->add_flags(*arguments);
+  return {arguments, [command](Output& output) { return command->run(output); }};
+}
 
 }  // namespace ferz::cli

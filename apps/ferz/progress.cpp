@@ -16,13 +16,13 @@ Progress::Progress(std::optional<double> time_limit) : time_limit_(time_limit) {
   if (isatty(STDERR_FILENO) == 0) return;
   ticker_ = std::jthread([this](const std::stop_token& ended) {
     using namespace std::chrono_literals;
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     std::condition_variable_any sleeper;
     std::unique_lock lock(mutex_);
     bool shown = false;
     while (!sleeper.wait_for(lock, ended, shown ? 250ms : 1000ms,
                              [&] { return ended.stop_requested(); })) {
-      show(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      show(stopwatch.seconds());
       shown = true;
     }
     if (shown) write_all(STDERR_FILENO, "\r\x1b[K");

@@ -1,5 +1,3 @@
-#include <chrono>
-#include <memory>
 #include <set>
 
 #include "apps/ferz/commands.hpp"
@@ -142,7 +140,7 @@ Exit QueensCommand::one(const csp::Model& model, csp::Options options, Output& o
 }
 
 Exit QueensCommand::list(const csp::Model& model, csp::Options options, Output& output) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   csp::Stats so_far;
   options.on_method = [&](csp::Method method) { so_far.method = method; };
   options.lexicographic = !settings_.reorders();
@@ -154,10 +152,7 @@ Exit QueensCommand::list(const csp::Model& model, csp::Options options, Output& 
       if (limit_ && held_back.size() > *limit_) held_back.erase(std::prev(held_back.end()));
       return true;
     }
-    if (settings_.json) {
-      so_far.seconds =
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
+    if (settings_.json) so_far.seconds = stopwatch.seconds();
     print(solution.values(), so_far, output);
     return printed_ != limit_;
   };
@@ -201,10 +196,8 @@ Exit QueensCommand::conclude(csp::Status status, const csp::Stats& stats, Output
 }  // namespace
 
 Command queens_command(CLI::App& program) {
-  auto* arguments = program.add_subcommand("queens", "Place N queens so that none attacks another");
-  const auto command = std::make_shared<QueensCommand>();
-  command->add_flags(*arguments);
-  return {arguments, [command](Output& output) { return command->run(output); }};
+  return make_command<QueensCommand>(program, "queens",
+                                     "Place N queens so that none attacks another");
 }
 
 }  // namespace ferz::cli

@@ -11,32 +11,35 @@ struct Count::Number {
   boost::multiprecision::cpp_int value;
 };
 
-Count::Count(std::uint64_t value) : number_(std::make_shared<Number>(Number{value})) {}
-
-const Count::Number& Count::number() const {
-  static const Number zero{};
-  return number_ ? *number_ : zero;
+Count::Count(Number number) {
+  if (number.value <= UINT64_MAX) {
+    small_ = static_cast<std::uint64_t>(number.value);
+  } else {
+    large_ = std::make_shared<Number>(std::move(number));
+  }
 }
 
-std::string Count::to_string() const { return number().value.str(); }
+Count::Number Count::number() const { return large_ ? *large_ : Number{small_}; }
+
+std::string Count::to_string() const {
+  return large_ ? large_->value.str() : std::to_string(small_);
+}
 
 Count& Count::operator+=(const Count& other) {
-  number_ = std::make_shared<Number>(Number{number().value + other.number().value});
-  return *this;
+  return *this = Count(Number{number().value + other.number().value});
 }
 
 Count& Count::operator*=(const Count& other) {
-  number_ = std::make_shared<Number>(Number{number().value * other.number().value});
-  return *this;
+  return *this = Count(Number{number().value * other.number().value});
 }
 
 Count& Count::operator/=(const Count& other) {
-  if (other.number().value.is_zero()) throw Error("a count was divided by zero");
-  number_ = std::make_shared<Number>(Number{number().value / other.number().value});
-  return *this;
+  if (other == 0) throw Error("a count was divided by zero");
+  return *this = Count(Number{number().value / other.number().value});
 }
 
 std::strong_ordering operator<=>(const Count& left, const Count& right) {
+  if (!left.large_ && !right.large_) return left.small_ <=> right.small_;
   return left.number().value.compare(right.number().value) <=> 0;
 }
 

@@ -15,7 +15,7 @@ class Count {
  public:
   Count() = default;
   // NOLINTNEXTLINE(google-explicit-constructor): a small count is a count.
-  Count(std::uint64_t value);
+  Count(std::uint64_t value) : small_(value) {}
 
   [[nodiscard]] std::string to_string() const;
 
@@ -36,9 +36,12 @@ class Count {
  private:
   // Behind a pointer, so that users need not compile or install Boost.Multiprecision.
   struct Number;
-  [[nodiscard]] const Number& number() const;
+  explicit Count(Number number);
+  [[nodiscard]] Number number() const;
 
-  std::shared_ptr<const Number> number_;
+  /// The value is `small_` unless it needs more bits.
+  std::uint64_t small_ = 0;
+  std::shared_ptr<const Number> large_;
 };
 
 }  // namespace csp

@@ -155,6 +155,14 @@ bool Form::reduce(const Group& group, std::vector<std::uint32_t>& takers) {
   return !doomed.empty();
 }
 
+std::vector<Value> Form::forced_values() const {
+  std::vector<Value> values(variable_count());
+  for (std::uint32_t choice = 0; choice < choice_count(); ++choice) {
+    if (live(choice)) values[var_of(choice)] = value_of(choice);
+  }
+  return values;
+}
+
 std::uint64_t Form::live_mask(std::uint32_t var) const {
   std::uint64_t mask = 0;
   for (std::uint32_t i = 0; i < width(var); ++i) {

@@ -72,7 +72,9 @@ class Form {
   /// Bit i says whether value number i is live. The width must be at most 64.
   [[nodiscard]] std::uint64_t live_mask(std::uint32_t var) const;
 
-  [[nodiscard]] std::size_t resource_count() const { return resource_count_; }
+  /// A live value of each variable, which is the value of one that has no choice.
+  [[nodiscard]] std::vector<Value> forced_values() const;
+
   [[nodiscard]] std::span<const Group> groups() const { return groups_; }
   /// In order of resource.
   [[nodiscard]] std::span<const Membership> memberships(std::uint32_t var) const {

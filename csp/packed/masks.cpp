@@ -13,7 +13,7 @@ Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
   for (const Var var : scope) {
     if (form.live_count(var.index()) == 1) continue;
     if (form.width(var.index()) > 64) return Misfit{"a domain spans more than 64 values"};
-    if (masks.size() == max_variables) return Misfit{"more than 256 variables have a choice"};
+    if (masks.size() == max_variables) return Misfit{"more than 1024 variables have a choice"};
     for (const auto& membership : form.memberships(var.index())) {
       seats[membership.group].push_back({masks.size(), membership.first_resource});
     }

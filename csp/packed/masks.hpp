@@ -32,7 +32,7 @@ struct MaskSymmetry {
 /// from 0 in the model's order.
 class Masks {
  public:
-  static constexpr std::size_t max_variables = 256;
+  static constexpr std::size_t max_variables = 1024;
 
   /// No group may tie `scope` to a variable outside it that still has a choice.
   static Fit<Masks> pack(const Form& form, std::span<const Var> scope);

@@ -7,6 +7,7 @@
 
 #include "csp/packed/assignments.hpp"
 #include "csp/packed/frontier.hpp"
+#include "csp/packed/lanes.hpp"
 #include "csp/packed/split_join.hpp"
 
 namespace csp::detail {
@@ -15,7 +16,7 @@ namespace {
 /// The frontier kernel takes variables in order and never looks ahead. That loses to search when
 /// many constraints are open at once, or when a late variable has few values for the early ones to
 /// take away.
-bool frontier_is_promising(const Masks& masks, const Windows& windows) {
+bool is_promising(const Masks& masks, const Windows& windows) {
   constexpr std::size_t most_registers = 8;
   int widest = 0;
   for (std::uint32_t var = 0; var < masks.size(); ++var) {
@@ -26,18 +27,11 @@ bool frontier_is_promising(const Masks& masks, const Windows& windows) {
   return windows.registers <= most_registers;
 }
 
-Fit<Windows> plan_frontier(const Masks& masks, Kernels kernels) {
-  auto windows = Windows::plan(masks);
-  const auto* planned = std::get_if<Windows>(&windows);
-  if (planned != nullptr && kernels == Kernels::promising &&
-      !frontier_is_promising(masks, *planned)) {
-    return Misfit{"the search method suits it better"};
-  }
-  return windows;
-}
+/// Lanes look ahead less than the search can, and make up for it where most values have few places.
+bool is_promising(const Masks& /*masks*/, const Sweep& sweep) { return sweep.all_exact; }
 
 /// Split and join pays for every share of every key, however few assignments there are.
-bool split_join_is_promising(const Masks& masks, const Cut& cut) {
+bool is_promising(const Masks& masks, const Cut& cut) {
   constexpr double nodes_per_share = 16;
   const auto widths = estimate_assignments(masks, 0, masks.size());
   const auto choose = [](std::uint32_t things, std::uint32_t size) {
@@ -64,23 +58,35 @@ Fit<CountResult> packed_count(const Form& form, std::span<const Var> scope,
   if (run.stop.requested()) return CountResult{.stats = frontier_stats(0)};
   if (masks.size() == 0) return settled(1);
 
-  const auto windows = plan_frontier(masks, kernels);
-  if (kernels != Kernels::frontier) {
-    const auto cut = Cut::plan(masks);
-    const auto* planned = std::get_if<Cut>(&cut);
-    const bool last_resort = kernels == Kernels::split_join ||
-                             (kernels == Kernels::any && std::holds_alternative<Misfit>(windows));
-    if (planned != nullptr && (last_resort || split_join_is_promising(masks, *planned))) {
-      return run_job(*split_join_job(masks, *planned, masks.restrict(form, symmetries)), run);
+  const auto finish = [&](const std::unique_ptr<CountJob>& job, const Stats& kernel) {
+    auto result = job ? run_job(*job, run) : CountResult{};
+    result.stats += kernel;
+    return result;
+  };
+  const auto cut = Cut::plan(masks);
+  const auto windows = Windows::plan(masks);
+  const auto sweep = Sweep::plan(masks);
+  // The first kernel that is promising, or if any will do, the first that fits.
+  for (const bool choosy : {true, false}) {
+    const auto takes = [&](Kernels kernel, const auto& fit) {
+      const auto* plan = std::get_if<0>(&fit);
+      if (plan == nullptr || kernels == kernel) return plan;
+      const bool wanted = kernels == Kernels::any || (choosy && kernels == Kernels::promising);
+      return wanted && (!choosy || is_promising(masks, *plan)) ? plan : nullptr;
+    };
+    if (const auto* plan = takes(Kernels::split_join, cut)) {
+      return finish(split_join_job(masks, *plan, masks.restrict(form, symmetries)), {});
     }
-    if (kernels == Kernels::split_join) return std::get<Misfit>(cut);
+    if (const auto* plan = takes(Kernels::frontier, windows)) {
+      return finish(frontier_job(masks, *plan, masks.restrict(form, symmetries), run.stop),
+                    frontier_stats(0));
+    }
+    if (const auto* plan = takes(Kernels::lanes, sweep)) {
+      return finish(lanes_job(masks, *plan, run.stop), lanes_stats(0));
+    }
   }
-  if (const auto* misfit = std::get_if<Misfit>(&windows)) return *misfit;
-  const auto job =
-      frontier_job(masks, std::get<Windows>(windows), masks.restrict(form, symmetries), run.stop);
-  auto result = job ? run_job(*job, run) : CountResult{};
-  result.stats += frontier_stats(0);
-  return result;
+  const auto* misfit = std::get_if<Misfit>(&windows);
+  return misfit != nullptr ? *misfit : Misfit{"no kernel suits it"};
 }
 
 Fit<CountResult> packed_solutions(const Model& model, const Form& form, Kernels kernels,
@@ -91,16 +97,16 @@ Fit<CountResult> packed_solutions(const Model& model, const Form& form, Kernels 
   const auto& masks = std::get<Masks>(packed);
   if (run.stop.requested()) return CountResult{.stats = frontier_stats(0)};
 
-  std::vector<Value> values(form.variable_count());
-  for (std::uint32_t choice = 0; choice < form.choice_count(); ++choice) {
-    if (form.live(choice)) values[form.var_of(choice)] = form.value_of(choice);
-  }
+  auto values = form.forced_values();
   if (masks.size() == 0) {
     sink(values);
     return settled(1);
   }
-  const auto windows = plan_frontier(masks, kernels);
+  const auto windows = Windows::plan(masks);
   if (const auto* misfit = std::get_if<Misfit>(&windows)) return *misfit;
+  if (kernels == Kernels::promising && !is_promising(masks, std::get<Windows>(windows))) {
+    return Misfit{"the search method suits it better"};
+  }
   return frontier_solutions(form, masks, std::get<Windows>(windows), std::move(values), run, sink);
 }
 

@@ -16,6 +16,7 @@ enum class Kernels : std::uint8_t {
   any,
   frontier,
   split_join,
+  lanes,
 };
 
 /// Counts the solutions of one component.

@@ -1,0 +1,266 @@
+#include <bit>
+
+#include "apps/ferz/commands.hpp"
+#include "apps/ferz/progress.hpp"
+#include "apps/ferz/report.hpp"
+#include "problems/common/files.hpp"
+#include "problems/sudoku/check.hpp"
+#include "problems/sudoku/generate.hpp"
+#include "problems/sudoku/model.hpp"
+#include "problems/sudoku/picture.hpp"
+#include "problems/sudoku/reader.hpp"
+
+namespace ferz::cli {
+namespace {
+
+class SudokuCommand {
+ public:
+  void add_flags(CLI::App& command);
+  Exit run(Output& output);
+
+ private:
+  /// What the reader tells the printer about a puzzle, packed in a job's tag.
+  struct Tag {
+    std::uint64_t line : 54;
+    std::uint64_t alphabet : 8;
+    std::uint64_t malformed : 1;
+    std::uint64_t last_now : 1;
+  };
+
+  void set_layout(int size);
+  Exit generate(Output& output);
+  Exit answer_file(Output& output);
+  csp::Batch::Supply supply(csp::Job& job);
+  void print(const csp::Job& job, const csp::Answer& answer, Output& output);
+  void print_grid(const sudoku::Alphabet& alphabet, const sudoku::Grid& puzzle,
+                  const sudoku::Grid& grid, Json about, Output& output);
+  void print_word(csp::Status status, std::string_view word, const Json& about, Output& output);
+  void explain_no_solution(const Tag& tag, const sudoku::Grid& puzzle) const;
+
+  Settings settings_;
+  std::optional<std::string> file_;
+  std::optional<std::uint64_t> generate_;
+  bool count_ = false;
+  bool unique_ = false;
+  bool as_board_ = false;
+  bool diagonal_ = false;
+  std::optional<std::string> svg_;
+  std::optional<std::string> regions_;
+  std::optional<std::string> symbols_;
+  std::optional<int> size_;
+
+  std::optional<sudoku::Layout> layout_;
+  std::optional<sudoku::Alphabet> alphabet_;
+  std::optional<Input> input_;
+  std::optional<Lines> lines_;
+  std::optional<sudoku::Reader> reader_;
+  std::vector<csp::Var> cells_;
+  Stopwatch stopwatch_;
+  /// The method, without the figures, which are known only at the end.
+  csp::Stats method_;
+  // The source and the printer may run at the same time, so each has its own cache line.
+  alignas(64) sudoku::Puzzle puzzle_;
+  alignas(64) std::string line_;
+  std::uint64_t printed_ = 0;
+  bool drawn_ = false;
+  Exit exit_ = Exit::answered;
+};
+
+void SudokuCommand::add_flags(CLI::App& command) {
+  auto* file =
+      command.add_option("FILE", file_, "The puzzles, or - for standard input")->type_name("");
+  auto* count = command.add_flag("--count", count_, "Each puzzle's number of solutions");
+  auto* unique = command.add_flag("--unique", unique_, "unique, multiple or none for each puzzle");
+  auto* board = command.add_flag("--board", as_board_, "Print grids, with the givens in brackets");
+  auto* svg = command.add_option("--svg", svg_, "Draw the first solution")->type_name("FILE");
+  command.add_flag("--diagonal", diagonal_, "The two long diagonals hold every value too");
+  command.add_option("--regions", regions_, "A jigsaw: a label for each cell")->type_name("FILE");
+  command.add_option("--alphabet", symbols_, "The values in order, such as 0123456789ABCDEF")
+      ->type_name("CHARS");
+  add_integer(command, "--size", &size_, 2, 25, "4, 6, 9, 12, 16 or 25");
+  add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
+      ->excludes(file, count, unique);
+  count->excludes(unique, board, svg);
+  unique->excludes(board, svg);
+  settings_.add_to(command);
+  command.footer(R"(Prints one line for each puzzle: its solution, "no solution" or "invalid".
+
+Examples:
+  ferz sudoku puzzles.txt
+  ferz sudoku --generate 1 --seed 7 | ferz sudoku - --board
+  ferz sudoku puzzles.csv --unique
+  ferz sudoku --generate 1 --size 16 --svg puzzle.svg)");
+}
+
+Exit SudokuCommand::run(Output& output) {
+  if (!file_ && !generate_)
+    throw Error("name a file of puzzles, or - for standard input, or --generate");
+  if (svg_) check_writable(*svg_);
+  if (symbols_) alphabet_.emplace(*symbols_);
+  if (regions_) {
+    Input map(*regions_);
+    Lines lines(map.stream(), map.name());
+    layout_.emplace(sudoku::read_regions(lines), diagonal_);
+    set_layout(layout_->size());
+  }
+  if (size_) set_layout(*size_);
+  if (alphabet_) set_layout(alphabet_->size());
+  return generate_ ? generate(output) : answer_file(output);
+}
+
+void SudokuCommand::set_layout(int size) {
+  if (size_ && size != *size_) {
+    throw Error(fmt::format("--size, --alphabet and --regions disagree: {} and {}", *size_, size));
+  }
+  size_ = size;
+  if (!layout_) layout_.emplace(size, diagonal_);
+}
+
+Exit SudokuCommand::generate(Output& output) {
+  set_layout(size_.value_or(9));
+  const auto alphabet = alphabet_.value_or(sudoku::Alphabet::usual(*size_));
+  if (*size_ > 16 && !settings_.time_limit) {
+    say("a minimal puzzle of this size can take days; --time-limit or Ctrl-C gives the best so "
+        "far");
+  }
+  sudoku::Generator generator(*layout_, settings_.options());
+  method_.method = generator.stats().method;
+  bool complete = true;
+  for (Progress progress(settings_.time_limit); complete && printed_ < *generate_;) {
+    const auto made = generator.next();
+    complete = made && made->minimal;
+    if (!made || (!complete && printed_ > 0)) break;
+    print_grid(alphabet, made->puzzle, made->puzzle, {{"minimal", made->minimal}}, output);
+    progress.set_share(static_cast<double>(printed_) / static_cast<double>(*generate_));
+  }
+  output.flush();
+  report_stats(settings_, generator.stats());
+  if (complete) return Exit::answered;
+  const bool all_made = printed_ == *generate_;
+  report_stopped(settings_, generator.stats(),
+                 all_made ? "every spare clue was removed" : "all puzzles were made");
+  return all_made ? Exit::answered : Exit::stopped;
+}
+
+Exit SudokuCommand::answer_file(Output& output) {
+  input_.emplace(*file_);
+  lines_.emplace(input_->stream(), input_->name());
+  reader_.emplace(*lines_, size_, alphabet_);
+  set_layout(reader_->size());
+  csp::Model model = sudoku::model(*layout_);
+  cells_ = model.variables();
+  csp::Batch batch(std::move(model), settings_.options());
+  method_.method = batch.stats().method;
+
+  const bool complete = [&] {
+    Progress progress(settings_.time_limit);
+    const auto source = [&](csp::Job& job) { return supply(job); };
+    const auto visit = [&](const csp::Job& job, const csp::Answer& answer) {
+      print(job, answer, output);
+      if (printed_ % 1024 == 1) progress.set_note(fmt::format("{} puzzles done", printed_));
+      return true;
+    };
+    if (unique_) return batch.count_each(source, visit, 2);
+    return count_ ? batch.count_each(source, visit) : batch.solve_each(source, visit);
+  }();
+  if (!complete && settings_.json) output.write(json_line(csp::Status::unknown, {}, batch.stats()));
+  output.flush();
+  report_stats(settings_, batch.stats());
+  if (!complete || exit_ == Exit::stopped) {
+    return report_stopped(settings_, batch.stats(), "every puzzle was answered");
+  }
+  if (printed_ == 0) throw Error(input_->name() + ": holds no puzzle");
+  return exit_;
+}
+
+csp::Batch::Supply SudokuCommand::supply(csp::Job& job) {
+  if (!reader_->next(puzzle_)) return csp::Batch::Supply::end;
+  if (puzzle_.fault.empty()) {
+    sudoku::add_givens(puzzle_.cells, cells_, job.givens);
+  } else {
+    say(Error(input_->name(), puzzle_.line, puzzle_.fault).what());
+    // A job that fails at once keeps the puzzle's place in the stream.
+    job.givens.push_back({cells_.front(), csp::Relation::equal, 0});
+  }
+  const Tag tag{puzzle_.line, puzzle_.alphabet, !puzzle_.fault.empty(), reader_->would_wait()};
+  job.tag = std::bit_cast<std::uint64_t>(tag);
+  return tag.last_now ? csp::Batch::Supply::last_now : csp::Batch::Supply::job;
+}
+
+void SudokuCommand::print(const csp::Job& job, const csp::Answer& answer, Output& output) {
+  const auto tag = std::bit_cast<Tag>(job.tag);
+  const sudoku::Alphabet& alphabet = reader_->alphabet(tag.alphabet);
+  if (!answer.values.empty() && !as_board_ && !svg_ && !settings_.json) {
+    line_.clear();
+    alphabet.append_line(answer.values, line_);
+    line_ += '\n';
+    output.write(line_);
+    ++printed_;
+  } else {
+    Json about{{"line", std::uint64_t{tag.line}}};
+    sudoku::Grid puzzle(cells_.size());
+    for (const auto& given : job.givens)
+      puzzle[given.var.index()] = static_cast<std::uint8_t>(given.value);
+    if (answer.status == csp::Status::infeasible) explain_no_solution(tag, puzzle);
+
+    if (tag.malformed || answer.status == csp::Status::unknown) {
+      if (tag.malformed) about["invalid"] = true;
+      exit_ = std::max(exit_, tag.malformed ? Exit::bad_input : Exit::stopped);
+      print_word(csp::Status::unknown, tag.malformed ? "invalid" : "unknown", about, output);
+    } else if (count_ || unique_) {
+      const char* verdict = answer.solutions > 1    ? "multiple"
+                            : answer.solutions == 1 ? "unique"
+                                                    : "none";
+      const std::string word = count_ ? answer.solutions.to_string() : verdict;
+      about[count_ ? "count" : "solutions"] = word;
+      print_word(answer.status, word, about, output);
+    } else if (answer.values.empty()) {
+      exit_ = std::max(exit_, Exit::negative);
+      print_word(answer.status, "no solution", about, output);
+    } else {
+      print_grid(alphabet, puzzle, {answer.values.begin(), answer.values.end()}, about, output);
+    }
+  }
+  if (tag.last_now) output.flush();
+}
+
+void SudokuCommand::explain_no_solution(const Tag& tag, const sudoku::Grid& puzzle) const {
+  const auto clash = sudoku::find_clash(*layout_, puzzle);
+  if (!clash) return;
+  say(Error(input_->name(), tag.line,
+            fmt::format("{} and {} are both {}, in {}", layout_->cell_name(clash->first),
+                        layout_->cell_name(clash->second),
+                        reader_->alphabet(tag.alphabet).symbol(puzzle[clash->first]), clash->unit))
+          .what());
+}
+
+void SudokuCommand::print_word(csp::Status status, std::string_view word, const Json& about,
+                               Output& output) {
+  method_.seconds = stopwatch_.seconds();
+  output.write(settings_.json ? json_line(status, about, method_)
+                              : fmt::format("{}{}\n", as_board_ && printed_ > 0 ? "\n" : "", word));
+  ++printed_;
+}
+
+void SudokuCommand::print_grid(const sudoku::Alphabet& alphabet, const sudoku::Grid& puzzle,
+                               const sudoku::Grid& grid, Json about, Output& output) {
+  if (svg_ && !std::exchange(drawn_, true)) {
+    write_file(*svg_, sudoku::svg_board(*layout_, alphabet, puzzle, grid));
+  }
+  std::string text;
+  alphabet.append_line(grid, text);
+  about[generate_ ? "puzzle" : "solution"] = text;
+  if (as_board_) {
+    about["board"] = text = sudoku::text_board(*layout_, alphabet, puzzle, grid);
+    text.pop_back();
+  }
+  print_word(csp::Status::solved, text, about, output);
+}
+
+}  // namespace
+
+Command sudoku_command(CLI::App& program) {
+  return make_command<SudokuCommand>(program, "sudoku", "Solve, count and generate Sudoku");
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "problems/sudoku/layout.hpp"
+
+namespace ferz::sudoku {
+
+// Plain checks that share nothing with the solver.
+
+/// Two filled cells of one unit that are equal.
+struct Clash {
+  int first;
+  int second;
+  std::string unit;
+};
+
+std::optional<Clash> find_clash(const Layout& layout, const Grid& grid);
+
+/// Whether `answer` is full, keeps the clues, and has no clash.
+bool solves(const Layout& layout, const Grid& puzzle, const Grid& answer);
+
+}  // namespace ferz::sudoku

@@ -1,0 +1,146 @@
+#include "problems/sudoku/detail/line_kinds.hpp"
+
+#include <algorithm>
+
+#include "problems/common/csv.hpp"
+#include "problems/common/text.hpp"
+
+namespace ferz::sudoku::detail {
+namespace {
+
+using Kind = TextLine::Kind;
+using Tokens = std::vector<std::string_view>;
+
+constexpr std::string_view between_cells = " \t|+-=,;:/()[]{}\"'";
+
+bool has_any(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
+/// Blanks out Unicode's box-drawing characters and no-break spaces.
+std::string without_drawing(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view lead : {"\xe2\x94", "\xe2\x95", "\xc2\xa0"}) {
+    const std::size_t length = lead[0] == '\xe2' ? 3 : 2;
+    for (auto at = plain.find(lead); at != std::string::npos; at = plain.find(lead, at)) {
+      plain.replace(at, length, length, length == 3 ? '|' : ' ');
+    }
+  }
+  return plain;
+}
+
+std::vector<std::string> characters_of(const Tokens& tokens) {
+  std::vector<std::string> cells;
+  for (const auto token : tokens) {
+    for (const char c : token) cells.emplace_back(1, c);
+  }
+  return cells;
+}
+
+/// How many tokens from the first have its length.
+std::size_t even_run(const Tokens& tokens) {
+  return static_cast<std::size_t>(
+      std::find_if(tokens.begin(), tokens.end(),
+                   [&](auto t) { return t.size() != tokens[0].size(); }) -
+      tokens.begin());
+}
+
+}  // namespace
+
+LineKinds::LineKinds(int size, const std::optional<Alphabet>& alphabet)
+    : size_(static_cast<std::size_t>(size)),
+      cell_characters_("0123456789._x"),
+      numbers_(size > 9 && !alphabet) {
+  if (alphabet) cell_characters_ += lower_case(alphabet->symbols());
+  if (numbers_) cell_characters_ += std::string_view("abcdefghijklmnopqrstuvwxy").substr(0, size_);
+}
+
+/// A stray character among cells is a mistake in a puzzle; many of them are prose.
+bool LineKinds::is_word(std::string_view token) const {
+  const std::string lowered = lower_case(token);
+  const auto strange =
+      static_cast<std::size_t>(std::count_if(lowered.begin(), lowered.end(), [&](char c) {
+        return !has_any(cell_characters_, {&c, 1});
+      }));
+  const bool capitalised = token.size() > 1 && token.size() < size_ && token[0] != lowered[0] &&
+                           token.substr(1) == std::string_view(lowered).substr(1) &&
+                           !has_any(token.substr(1), "0123456789._x");
+  return capitalised || (token.size() > 1 && 2 * strange >= token.size());
+}
+
+TextLine LineKinds::from_words(std::string_view text) const {
+  const std::size_t whole = size_ * size_;
+  Tokens tokens = split(text, between_cells);
+  if (tokens.empty())
+    return {trim(text).find_first_not_of(",;\"") == std::string_view::npos ? Kind::blank
+                                                                           : Kind::rule};
+
+  // One long run is the puzzle, whatever stands around it.
+  const auto long_run = std::find_if(tokens.begin(), tokens.end(), [&](auto token) {
+    return token.size() > std::max(whole / 2, size_ + 3) && !is_word(token);
+  });
+  if (long_run != tokens.end()) return {Kind::whole, characters_of({*long_run})};
+
+  const auto first_word =
+      std::find_if(tokens.begin(), tokens.end(), [&](auto t) { return is_word(t); });
+  const bool has_words = first_word != tokens.end();
+  tokens.erase(first_word, tokens.end());
+  if (tokens.empty()) return {Kind::title};
+
+  const bool numbers =
+      numbers_ && tokens.size() + 2 >= size_ &&
+      std::all_of(tokens.begin(), tokens.end(), [](auto t) { return t.size() <= 2; });
+  if (!numbers && even_run(tokens) * tokens[0].size() == whole) tokens.resize(even_run(tokens));
+  TextLine line{Kind::row, numbers ? std::vector<std::string>(tokens.begin(), tokens.end())
+                                   : characters_of(tokens)};
+  if (line.cells.size() > size_ + size_ / 2 + 2) line.kind = Kind::whole;
+  if (line.kind == Kind::whole || line.cells.size() == size_) return line;
+  if (has_words) return {Kind::title};
+  line.maybe_title = 2 * line.cells.size() <= size_ || (even_run(tokens) < tokens.size() &&
+                                                        !has_any(text, "_|") && tokens.size() <= 3);
+  return line;
+}
+
+std::optional<TextLine> LineKinds::from_sheet(std::string_view text, char separator) const {
+  Row fields = csv_fields(text, separator);
+  for (auto& field : fields) {
+    const auto pieces = split(field, between_cells);
+    if (pieces.size() > 1 || (pieces.size() == 1 && (pieces[0].size() > 2 || is_word(pieces[0])))) {
+      return std::nullopt;
+    }
+    field = pieces.empty() ? "" : std::string(pieces[0]);
+  }
+  const bool whole = fields.size() >= size_ * size_;
+  const std::size_t wanted = whole ? size_ * size_ : size_;
+  while (fields.size() > wanted && fields.back().empty()) fields.pop_back();
+  if (2 * fields.size() <= size_) return std::nullopt;
+  const bool too_long = fields.size() > 2 * size_;
+  return TextLine{too_long ? Kind::whole : Kind::row, std::move(fields), true};
+}
+
+TextLine LineKinds::classify(std::string_view text) {
+  if (trim(text).starts_with('#')) return {Kind::rule};
+  const std::string plain = without_drawing(text.substr(0, column_ ? text.size() : text.find('#')));
+  const auto separator = csv_separator(plain);
+  auto sheet = separator ? from_sheet(plain, *separator) : std::nullopt;
+  TextLine line = sheet ? std::move(*sheet) : from_words(plain);
+  if (!separator) return line;
+
+  const Row fields = csv_fields(plain, column_ ? separator_ : *separator);
+  for (std::size_t i = 0; i < fields.size() && line.kind == Kind::title; ++i) {
+    const std::string name = lower_case(fields[i]);
+    if (name != "puzzle" && name != "puzzles" && name != "quizzes" && name != "quiz") continue;
+    column_ = i;
+    separator_ = *separator;
+    return line;
+  }
+  // "Puzzle" above a spreadsheet's grid was only a title.
+  if (line.kind == Kind::row && line.cells.size() == size_ && line.sheet) column_.reset();
+  if (!column_ || std::all_of(fields.begin(), fields.end(), [](auto& f) { return f.empty(); })) {
+    return line;
+  }
+  return {Kind::whole, *column_ < fields.size() ? from_words(fields[*column_]).cells
+                                                : std::vector<std::string>{}};
+}
+
+}  // namespace ferz::sudoku::detail

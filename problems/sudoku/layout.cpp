@@ -1,0 +1,59 @@
+#include "problems/sudoku/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ferz::sudoku {
+
+int Layout::box_height(int size) {
+  auto height = static_cast<int>(std::sqrt(size));
+  while (size % height != 0) --height;
+  return height;
+}
+
+Layout::Layout(int size, bool diagonal) : size_(size), diagonal_(diagonal) {
+  if (std::find(sizes.begin(), sizes.end(), size) == sizes.end()) {
+    throw Error(fmt::format("a Sudoku with boxes has size 4, 6, 9, 12, 16 or 25, not {}", size));
+  }
+  const int height = box_height(size);
+  const int width = size / height;
+  for (int cell = 0; cell < cell_count(); ++cell) {
+    regions_.push_back(cell / size / height * height + cell % size / width);
+  }
+  add_units("box");
+}
+
+Layout::Layout(std::vector<int> regions, bool diagonal)
+    : size_(static_cast<int>(std::sqrt(regions.size()))),
+      diagonal_(diagonal),
+      regions_(std::move(regions)) {
+  bool even = size_ >= 2 && size_ <= sizes.back() && std::ssize(regions_) == cell_count();
+  for (int region = 0; even && region < size_; ++region) {
+    even = std::count(regions_.begin(), regions_.end(), region) == size_;
+  }
+  if (!even) throw Error("a jigsaw needs n regions of n cells each, with n from 2 to 25");
+  add_units("region");
+}
+
+void Layout::add_units(const char* region_word) {
+  for (const char* word : {"row", "column", region_word}) {
+    for (int i = 1; i <= size_; ++i) units_.push_back({fmt::format("{} {}", word, i), {}});
+  }
+  if (diagonal_)
+    units_.insert(units_.end(), {{"the main diagonal", {}}, {"the other diagonal", {}}});
+  for (int cell = 0; cell < cell_count(); ++cell) {
+    const int row = cell / size_;
+    const int column = cell % size_;
+    units_[row].cells.push_back(cell);
+    units_[size_ + column].cells.push_back(cell);
+    units_[2 * size_ + regions_[cell]].cells.push_back(cell);
+    if (diagonal_ && row == column) units_[3 * size_].cells.push_back(cell);
+    if (diagonal_ && row + column == size_ - 1) units_.back().cells.push_back(cell);
+  }
+}
+
+std::string Layout::cell_name(int cell) const {
+  return fmt::format("r{}c{}", cell / size_ + 1, cell % size_ + 1);
+}
+
+}  // namespace ferz::sudoku

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "problems/common/lines.hpp"
+
+namespace ferz::sudoku {
+
+/// The cells row by row: a value from 1, or 0 for a blank.
+using Grid = std::vector<std::uint8_t>;
+
+/// The shape of a puzzle: which cells must all differ.
+class Layout {
+ public:
+  /// The sizes that have boxes.
+  static constexpr std::array<int, 6> sizes{4, 6, 9, 12, 16, 25};
+
+  /// A row, column, box, region or diagonal.
+  struct Unit {
+    /// Such as "row 3".
+    std::string name;
+    std::vector<int> cells;
+  };
+
+  /// Boxes are as square as they can be, and wider than high. Throws Error for another size.
+  explicit Layout(int size = 9, bool diagonal = false);
+
+  /// A jigsaw: `regions` has a number from 0 for each cell. Throws Error unless they are n regions
+  /// of n cells, with n at most 25.
+  Layout(std::vector<int> regions, bool diagonal);
+
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int cell_count() const { return size_ * size_; }
+  [[nodiscard]] bool diagonal() const { return diagonal_; }
+  [[nodiscard]] int region(int cell) const { return regions_[cell]; }
+  [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
+
+  /// "r1c2" for the second cell.
+  [[nodiscard]] std::string cell_name(int cell) const;
+
+  /// The height of a box at this size.
+  static int box_height(int size);
+
+ private:
+  void add_units(const char* region_word);
+
+  int size_;
+  bool diagonal_;
+  std::vector<int> regions_;
+  std::vector<Unit> units_;
+};
+
+/// Reads a map of regions: one label for each cell, on one line or row by row, as single characters
+/// or as separated words. Throws Error with the line.
+std::vector<int> read_regions(Lines& lines);
+
+}  // namespace ferz::sudoku
