@@ -23,6 +23,10 @@ target_compile_features(ferz_csp PUBLIC cxx_std_20)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Position-independent code must still be inlined.
   target_compile_options(ferz_csp PRIVATE -fno-semantic-interposition)
+  # The sweep needs every vector register. By default g++ orders it so that they spill, and
+  # vectorises the copies of single lanes; that costs a quarter of the kernel's speed.
+  set_source_files_properties(packed/lanes_kernel.cpp PROPERTIES COMPILE_OPTIONS
+    "-fno-tree-vectorize;-fno-tree-reassoc;-fschedule-insns;-fsched-pressure")
 endif()
 target_link_libraries(ferz_csp
   PUBLIC fmt::fmt range-v3::range-v3

@@ -161,16 +161,18 @@ CountResult Plan::count() {
   // Small ones first: one without a solution settles the count.
   std::stable_sort(scopes.begin(), scopes.end(),
                    [](const auto& a, const auto& b) { return a.size() < b.size(); });
-  CountResult total{.status = Status::solved, .solutions = 1};
+  CountResult total;
+  std::vector<Count> factors;
   for (const auto& scope : scopes) {
     const CountResult part = count_scope(scope);
     total.stats += part.stats;
     total.status = part.status;
     // A component that was never reached may have no solution.
     const bool unreached = part.status == Status::unknown && &scope != &scopes.back();
-    total.solutions *= unreached ? 0 : part.solutions;
+    factors.push_back(unreached ? 0 : part.solutions);
     if (part.status != Status::solved) break;
   }
+  total.solutions = Count::product(std::move(factors));
   if (searcher) total.stats += searcher->stats();
   return total;
 }

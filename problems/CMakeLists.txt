@@ -7,6 +7,8 @@ add_library(ferz::problems ALIAS ferz_problems)
 set_target_properties(ferz_problems PROPERTIES EXPORT_NAME problems POSITION_INDEPENDENT_CODE ON)
 target_sources(ferz_problems PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}
                FILES ${headers})
-target_link_libraries(ferz_problems PUBLIC ferz::csp Boost::headers PRIVATE csv)
+target_link_libraries(ferz_problems
+  PUBLIC ferz::csp Boost::headers
+  PRIVATE Boost::graph pugixml::pugixml csv)
 
 install(TARGETS ferz_problems EXPORT ferzTargets FILE_SET HEADERS)

@@ -2,6 +2,7 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <ostream>
+#include <utility>
 
 #include "csp/base/error.hpp"
 
@@ -23,6 +24,15 @@ Count::Number Count::number() const { return large_ ? *large_ : Number{small_}; 
 
 std::string Count::to_string() const {
   return large_ ? large_->value.str() : std::to_string(small_);
+}
+
+Count Count::product(std::vector<Count> factors) {
+  for (std::size_t step = 1; step < factors.size(); step *= 2) {
+    for (std::size_t i = 0; i + step < factors.size(); i += 2 * step) {
+      factors[i] *= std::exchange(factors[i + step], {});
+    }
+  }
+  return factors.empty() ? 1 : factors.front();
 }
 
 Count& Count::operator+=(const Count& other) {

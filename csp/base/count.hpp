@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace csp {
 
@@ -18,6 +19,9 @@ class Count {
   Count(std::uint64_t value) : small_(value) {}
 
   [[nodiscard]] std::string to_string() const;
+
+  /// For many factors, far faster than multiplying one after another.
+  static Count product(std::vector<Count> factors);
 
   Count& operator+=(const Count& other);
   Count& operator*=(const Count& other);

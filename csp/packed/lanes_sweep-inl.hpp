@@ -139,18 +139,19 @@ class Nodes {
     const D d;
     const std::size_t size = Unrolled == 0 ? overlap.size : Unrolled;
     Lane* const* const members = &members_[overlap.first];
-    V one = hn::Zero(d);
-    V other = hn::Zero(d);
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < size; ++i) {
-      one = hn::Or(one, hn::Load(d, members[i]));
-      other = hn::Or(other, hn::Load(d, members[size + i]));
-    }
-    const V both = hn::And(one, other);
+    constexpr std::size_t most = 2 * (Unrolled == 0 ? 32 : Unrolled);
+    Lane* places[most];                       // NOLINT(*-avoid-c-arrays)
+    V domains[most];                          // NOLINT(*-avoid-c-arrays)
+    V sides[2] = {hn::Zero(d), hn::Zero(d)};  // NOLINT(*-avoid-c-arrays)
 #pragma GCC unroll 12
     for (std::size_t i = 0; i < 2 * size; ++i) {
-      hn::Store(hn::And(hn::Load(d, members[i]), both), d, members[i]);
+      places[i] = members[i];
+      domains[i] = hn::Load(d, places[i]);
+      sides[i % 2] = hn::Or(sides[i % 2], domains[i]);
     }
+    const V both = hn::And(sides[0], sides[1]);
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < 2 * size; ++i) hn::Store(hn::And(domains[i], both), d, places[i]);
   }
 
   HWY_INLINE void survey(V failed, Report& report) const {

@@ -26,7 +26,9 @@ void add_overlaps(Sweep& sweep) {
       if (size == 0 || size + 2 > exact[a].size()) continue;
       std::ranges::set_difference(exact[b], exact[a], std::back_inserter(apart));
       sweep.overlaps.push_back({static_cast<std::uint32_t>(sweep.members.size()), size});
-      sweep.members.insert(sweep.members.end(), apart.begin(), apart.end());
+      for (std::size_t i = 0; i < size; ++i) {
+        sweep.members.insert(sweep.members.end(), {apart[i], apart[size + i]});
+      }
     }
   }
 }

@@ -19,8 +19,8 @@ struct Sweep {
     bool shifted = false;
   };
 
-  /// Two exact groups that share several variables. The `size` variables that only the one has,
-  /// from `members[first]`, take the same values as the next `size`, which only the other has.
+  /// Two exact groups that share several variables. The `size` variables that only the one has take
+  /// the same values as the `size` that only the other has. They alternate from `members[first]`.
   struct Overlap {
     std::uint32_t first = 0;
     std::uint32_t size = 0;

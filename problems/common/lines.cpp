@@ -17,7 +17,7 @@ Lines::Lines(std::istream& input, std::string name, std::size_t max_length)
 bool Lines::would_wait() const {
   const std::size_t unread = end_ - begin_;
   const bool only_line_end = unread == 1 && after_return_ && buffer_[begin_] == '\n';
-  return !repeat_ && (unread == 0 || only_line_end) && input_.rdbuf()->in_avail() <= 0;
+  return peeked_.empty() && (unread == 0 || only_line_end) && input_.rdbuf()->in_avail() <= 0;
 }
 
 bool Lines::refill() {
@@ -40,7 +40,26 @@ bool Lines::refill() {
 }
 
 std::optional<std::string_view> Lines::next() {
-  if (std::exchange(repeat_, false)) return line_;
+  if (peeked_.empty()) return read();
+  replayed_ = std::move(peeked_.front());
+  peeked_.pop_front();
+  ++number_;
+  return replayed_;
+}
+
+std::vector<std::string> Lines::peek(std::size_t count) {
+  std::vector<std::string> ahead;
+  while (ahead.size() < count) {
+    const auto line = next();
+    if (!line) break;
+    ahead.emplace_back(*line);
+  }
+  peeked_.insert(peeked_.begin(), ahead.begin(), ahead.end());
+  number_ -= ahead.size();
+  return ahead;
+}
+
+std::optional<std::string_view> Lines::read() {
   const auto find = [&](char wanted, std::size_t end) {
     return std::min(std::string_view(buffer_.data(), end).find(wanted, scanned_), end);
   };
@@ -57,11 +76,11 @@ std::optional<std::string_view> Lines::next() {
     if (scanned_ < end_ || !more) break;
   }
   if (begin_ == end_) return std::nullopt;
-  line_ = {buffer_.data() + begin_, scanned_ - begin_};
+  std::string_view line(buffer_.data() + begin_, scanned_ - begin_);
   if (scanned_ < end_) after_return_ = buffer_[scanned_++] == '\r';
   begin_ = scanned_;
-  if (++number_ == 1 && line_.starts_with("\xef\xbb\xbf")) line_.remove_prefix(3);
-  return line_;
+  if (++number_ == 1 && line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+  return line;
 }
 
 }  // namespace ferz

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <istream>
 #include <optional>
 #include <string>
@@ -21,8 +22,8 @@ class Lines {
   /// The next line without its end, valid until the next call. Throws Error if it cannot be read.
   std::optional<std::string_view> next();
 
-  /// Makes `next` return its last line again.
-  void put_back() { repeat_ = true; }
+  /// Up to `count` lines from here on, which `next` will then return again.
+  std::vector<std::string> peek(std::size_t count);
 
   /// Whether `next` would have to wait for a pipe or a terminal, or is at the end.
   [[nodiscard]] bool would_wait() const;
@@ -35,6 +36,7 @@ class Lines {
 
  private:
   bool refill();
+  std::optional<std::string_view> read();
 
   std::istream& input_;
   std::string name_;
@@ -46,10 +48,10 @@ class Lines {
   std::size_t end_ = 0;
   /// Where the next LF is, or `end_`, if that is not before `scanned_`.
   std::size_t line_feed_ = 0;
-  std::string_view line_;
+  std::deque<std::string> peeked_;
+  std::string replayed_;
   std::size_t number_ = 0;
   bool after_return_ = false;
-  bool repeat_ = false;
 };
 
 }  // namespace ferz

@@ -1,0 +1,171 @@
+#include "problems/colouring/colour.hpp"
+
+#include "apps/ferz/commands.hpp"
+#include "apps/ferz/progress.hpp"
+#include "apps/ferz/report.hpp"
+#include "problems/colouring/check.hpp"
+#include "problems/colouring/picture.hpp"
+#include "problems/common/files.hpp"
+
+namespace ferz::cli {
+namespace {
+
+class ColourCommand {
+ public:
+  void add_flags(CLI::App& command);
+  Exit run(Output& output);
+
+ private:
+  static constexpr double default_seconds = 60;
+  /// With no limit given, minimising ends after this many nodes without progress.
+  static constexpr std::uint64_t default_patience = 10'000'000;
+
+  Exit check(Output& output) const;
+  [[nodiscard]] csp::Options options() const;
+  colouring::Result search();
+  Exit print(const colouring::Result& result, Output& output) const;
+
+  Settings settings_;
+  std::string file_;
+  std::optional<std::uint32_t> colours_;
+  bool count_ = false;
+  bool first_valid_ = false;
+  std::optional<std::string> svg_;
+  std::optional<std::string> dot_;
+  std::optional<std::string> check_;
+  Stopwatch stopwatch_;
+  colouring::NamedGraph graph_;
+};
+
+void ColourCommand::add_flags(CLI::App& command) {
+  command.alias("color");
+  command.add_option("FILE", file_, "DIMACS, an edge list, DOT or GraphML; - for standard input")
+      ->required()
+      ->type_name("");
+  auto* colours = add_integer(command, "--colours,--colors", &colours_, 0, INT32_MAX,
+                              "Use at most N colours, in place of as few as it can");
+  auto* count =
+      command.add_flag("--count", count_, "The number of such colourings")->needs(colours);
+  auto* first =
+      command.add_flag("--first-valid", first_valid_, "Stop at the first valid colouring");
+  auto* svg = command.add_option("--svg", svg_, "Draw the coloured graph")->type_name("FILE");
+  auto* dot = command.add_option("--dot", dot_, "Write it for Graphviz")->type_name("FILE");
+  command.add_option("--check", check_, "Check the colouring in a file")
+      ->type_name("FILE")
+      ->excludes(count, first, svg, dot);
+  count->excludes(first, svg, dot);
+  settings_.add_to(command);
+  command.footer(R"(Prints VERTEX COLOUR on each line. Minimising takes at most 60 s by default.
+
+Examples:
+  ferz colour myciel4.col --svg graph.svg
+  ferz colour borders.csv --colours 4
+  ferz colour petersen.dot --colours 3 --count
+  ferz colour graph.col | ferz colour graph.col --check -)");
+}
+
+Exit ColourCommand::run(Output& output) {
+  if (file_ == "-" && check_ == "-")
+    throw Error("the graph and --check cannot both be standard input");
+  for (const auto& path : {svg_, dot_}) {
+    if (path) check_writable(*path);
+  }
+  Input input(file_);
+  Lines lines(input.stream(), input.name(), colouring::max_graph_line);
+  graph_ = colouring::read_graph(lines);
+  for (const auto& warning : graph_.warnings) say(warning);
+  if (svg_) colouring::check_drawable(graph_.graph);
+  if (check_) return check(output);
+  if (!count_) return print(search(), output);
+
+  const auto result = [&] {
+    Progress progress(settings_.time_limit);
+    csp::Options counting = options();
+    counting.on_progress = [&](double share) { progress.set_share(share); };
+    return colouring::count(graph_.graph, *colours_, counting);
+  }();
+  return report_count(settings_, result, {{"colours", *colours_}}, output);
+}
+
+Exit ColourCommand::check(Output& output) const {
+  Input input(*check_);
+  Lines lines(input.stream(), input.name());
+  const auto given = colouring::read_colouring(lines, graph_);
+  auto faults = colouring::faults(graph_, given);
+  const std::size_t used = colouring::colours_used(given);
+  if (colours_ && used > *colours_) {
+    faults.push_back(fmt::format("{} colours are used, and at most {} allowed", used, *colours_));
+  }
+  return report_check(settings_, faults,
+                      fmt::format("valid: {} colour{}", used, used == 1 ? "" : "s"), output);
+}
+
+/// Reading a large file counts against the time limit.
+csp::Options ColourCommand::options() const {
+  csp::Options options = settings_.options();
+  if (options.limits.time)
+    *options.limits.time -= std::chrono::duration<double>(stopwatch_.seconds());
+  options.first_valid = first_valid_;
+  return options;
+}
+
+colouring::Result ColourCommand::search() {
+  const bool unlimited = !colours_ && !settings_.time_limit && !settings_.steps;
+  if (unlimited) settings_.time_limit = default_seconds;
+  Progress progress(settings_.time_limit);
+  if (colours_) return colouring::colour(graph_.graph, *colours_, options());
+  return colouring::minimise(graph_.graph, options(),
+                             unlimited ? std::optional(default_patience) : std::nullopt,
+                             [&](const colouring::Result& best) {
+                               progress.set_note(fmt::format("{} colours, at least {} needed",
+                                                             best.colours, best.lower_bound));
+                             });
+}
+
+Exit ColourCommand::print(const colouring::Result& result, Output& output) const {
+  if (settings_.json) {
+    Json answer;
+    if (result.colouring) answer["colours"] = result.colours;
+    answer["lower_bound"] = result.lower_bound;
+    if (result.colouring) {
+      // The names differ, and looking each one up in an ordered object would take quadratic time.
+      Json::object_t colours;
+      colours.reserve(graph_.names.size());
+      for (std::size_t v = 0; v < graph_.names.size(); ++v) {
+        colours.emplace_back(graph_.names[v], (*result.colouring)[v]);
+      }
+      answer["colouring"] = std::move(colours);
+    }
+    output.write(json_line(result.status, answer, result.stats));
+  } else if (result.colouring) {
+    for (std::size_t v = 0; v < graph_.names.size(); ++v) {
+      output.write(fmt::format("{} {}\n", graph_.names[v], (*result.colouring)[v]));
+    }
+  }
+  output.flush();
+  report_stats(settings_, result.stats);
+  if (result.status == csp::Status::unknown) {
+    return report_stopped(settings_, result.stats, "a colouring was found");
+  }
+  if (!result.colouring) {
+    say(fmt::format("no colouring: at least {} colours are needed", result.lower_bound));
+    return Exit::negative;
+  }
+  if (svg_) write_file(*svg_, colouring::svg_graph(graph_, *result.colouring));
+  if (dot_) write_file(*dot_, colouring::dot_graph(graph_, *result.colouring));
+  if (!settings_.json) {
+    say(fmt::format("{} colour{}, {}", result.colours, result.colours == 1 ? "" : "s",
+                    result.status == csp::Status::optimal
+                        ? "optimal"
+                        : fmt::format("lower bound {}", result.lower_bound)));
+  }
+  return Exit::answered;
+}
+
+}  // namespace
+
+Command colour_command(CLI::App& program) {
+  return make_command<ColourCommand>(program, "colour", "Colour a graph so that neighbours differ");
+}
+
+}  // namespace ferz::cli
