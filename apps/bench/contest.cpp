@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "problems/common/error.hpp"
 #include "problems/common/text.hpp"
@@ -21,9 +22,46 @@ std::string lines_in(std::string_view output) {
   return std::to_string(std::count(output.begin(), output.end(), '\n'));
 }
 
-std::string summary(std::string_view output) {
-  return output.size() <= 24 ? std::string(trim(output)) : lines_in(output) + " lines";
-}
+/// Holds what the runs so far have answered, and throws Error at one that disagrees.
+class Referee {
+ public:
+  Referee(Agreement agreement, std::string answer)
+      : agreement_(agreement), answer_(std::move(answer)) {}
+
+  /// Returns the answer in short.
+  std::string judge(const Entry& entry, const std::string& output) {
+    const auto where = fmt::format("{} {}: {}", entry.suite, entry.instance, entry.program);
+    if (agreement_ == Agreement::colour_bounds) return judge_bounds(where, output);
+    if (answer_.empty()) answer_ = output;
+    if (words_of(output).find(words_of(answer_)) == std::string::npos) {
+      throw Error(fmt::format("{} printed {}, which does not hold the answer {}", where,
+                              quote(output), quote(answer_)));
+    }
+    return answer_.size() <= 24 ? std::string(trim(answer_)) : lines_in(answer_) + " lines";
+  }
+
+  [[nodiscard]] const std::string& answer() const { return answer_; }
+
+ private:
+  std::string judge_bounds(const std::string& where, const std::string& output) {
+    const auto json = nlohmann::json::parse(output);
+    const int colours = json.at("colours");
+    const int bound = json.at("lower_bound");
+    fewest_colours_ = std::min(fewest_colours_, colours);
+    highest_bound_ = std::max(highest_bound_, bound);
+    if (highest_bound_ > fewest_colours_) {
+      throw Error(fmt::format("{} makes it {} colours against a bound of {}", where,
+                              fewest_colours_, highest_bound_));
+    }
+    return colours == bound ? fmt::format("{} optimal", colours)
+                            : fmt::format("{} to {}", bound, colours);
+  }
+
+  Agreement agreement_;
+  std::string answer_;
+  int fewest_colours_ = INT32_MAX;
+  int highest_bound_ = 0;
+};
 
 }  // namespace
 
@@ -48,18 +86,13 @@ std::vector<Entry> run_contest(const Suite& suite, const std::string& instance,
   }
 
   const bool by_lines = suite.agreement == Agreement::line_count;
-  std::string answer = by_lines ? lines_in(measure(programs.front().command, 1, false).output) : "";
+  Referee referee(suite.agreement,
+                  by_lines ? lines_in(measure(programs.front().command, 1, false).output) : "");
   for (int round = 0; round < repeat; ++round) {
     for (std::size_t p = 0; p < programs.size(); ++p) {
       const bool discard = by_lines && p == 0;
-      Measurement run = measure(programs[p].command, programs[p].copies, discard);
-      if (answer.empty()) answer = run.output;
-      if (!discard && words_of(run.output).find(words_of(answer)) == std::string::npos) {
-        throw Error(fmt::format("{} {}: {} printed {}, which does not hold the answer {}",
-                                suite.name, instance, programs[p].name, quote(run.output),
-                                quote(answer)));
-      }
-      entries[p].answer = summary(answer);
+      const Measurement run = measure(programs[p].command, programs[p].copies, discard);
+      entries[p].answer = discard ? referee.answer() : referee.judge(entries[p], run.output);
       entries[p].runs.push_back({run.seconds, run.peak_mib, {}});
     }
   }

@@ -5,6 +5,7 @@ namespace ferz::bench {
 std::vector<Suite> suites(bool with_gecode) {
   const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
   const std::string baseline = "{bin}/ferz-baseline ";
+  const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
   std::vector<Suite> all{
       {"count",
        "count N-Queens on one thread",
@@ -40,6 +41,16 @@ std::vector<Suite> suites(bool with_gecode) {
        "a whole process that does next to nothing",
        {8},
        {{"ferz", "{bin}/ferz queens {n} --count"}, {"masks", baseline + "masks {n}"}}},
+      {"sudoku", "solve a file of puzzles on one thread", {}, {{"ferz", sudoku + "1"}}},
+      {"sudoku-threads",
+       "the same on two threads, against two processes at once",
+       {},
+       {{"ferz", sudoku + "2"}, {"processes", sudoku + "1", 2}}},
+      {"colour",
+       "minimise the colours of a graph for 10 s",
+       {},
+       {{"ferz", "{bin}/ferz colour {file} --threads 1 --time-limit 10 --json"}},
+       Agreement::colour_bounds},
   };
   for (Suite& suite : all) {
     std::erase_if(suite.programs,

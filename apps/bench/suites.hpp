@@ -22,6 +22,8 @@ enum class Agreement : std::uint8_t {
   same_words,
   /// It holds the number of lines that Ferz prints. Ferz is timed writing to /dev/null.
   line_count,
+  /// It is JSON with `colours` and `lower_bound`, and no program's bound exceeds another's colours.
+  colour_bounds,
 };
 
 /// One kind of work. Its first program is the one that the others are compared with.

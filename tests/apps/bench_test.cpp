@@ -17,3 +17,13 @@ TEST_CASE("the benchmark stops at a peer with another answer", "[apps]") {
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.err, Catch::Contains("wrong printed"));
 }
+
+TEST_CASE("the benchmark compares Sudoku solutions and colouring bounds", "[apps]") {
+  const support::Shell shell;
+  shell.output("ferz sudoku --generate 3 >puzzles; printf 'a b\\nb c\\nc a\\n' >graph");
+  CHECK_THAT(shell.output("ferz-bench sudoku sudoku-threads --repeat 1 --files puzzles"),
+             Catch::Contains("3 lines"));
+  shell.write("boast", R"({"colours": 2, "lower_bound": 2})");
+  CHECK_THAT(shell.output("ferz-bench colour --files graph"), Catch::Contains("3 optimal"));
+  CHECK(shell.run("ferz-bench colour --peer 'colour:boast=cat boast' --files graph").status == 2);
+}

@@ -43,7 +43,7 @@ class Builder {
 void read_dimacs(Lines& lines, Builder& builder);
 /// `head` holds the first lines, from which it tells the separator and the header.
 void read_edge_list(Lines& lines, const std::vector<std::string>& head, Builder& builder);
-void read_dot(const std::string& text, Builder& builder);
+void read_dot(const std::string& file, Builder& builder);
 void read_graphml(const std::string& text, Builder& builder);
 
 inline constexpr std::string_view dimacs_separators = " \t,;\"";

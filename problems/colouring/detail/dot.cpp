@@ -2,6 +2,7 @@
 #include <boost/graph/graphviz.hpp>
 
 #include "problems/colouring/detail/builder.hpp"
+#include "problems/common/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {
@@ -38,27 +39,54 @@ std::size_t faulty_line(const std::string& text, const std::string& complaint) {
   return static_cast<std::size_t>(faulty - ends.begin()) + 1;
 }
 
-/// The parser recurses for each brace.
-void check_nesting(const std::string& text, const Builder& builder) {
-  constexpr int deepest = 200;
-  int depth = 0;
-  std::size_t line = 1;
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    line += c == '\n' ? 1 : 0;
-    if (c == '"' && (at == 0 || text[at - 1] != '\\')) quoted = !quoted;
-    if (c == '}' && !quoted) depth = std::max(depth - 1, 0);
-    if (c == '{' && !quoted && ++depth > deepest) {
-      throw builder.error(line, fmt::format("subgraphs nest at most {} deep", deepest));
-    }
+/// The length of the string, comment or word at the start of the text, or else 1.
+std::size_t token_length(std::string_view text) {
+  const auto through = [&](std::string_view end) {
+    return std::min(text.find(end, end.size()), text.size() - end.size()) + end.size();
+  };
+  if (text.starts_with("/*")) return through("*/");
+  if (text.starts_with("//") || text[0] == '#') return through("\n");
+  std::size_t length = 1;
+  if (text[0] == '"') {
+    while (length < text.size() && text[length] != '"') length += text[length] == '\\' ? 2 : 1;
+    return std::min(length + 1, text.size());
   }
+  for (int open = text[0] == '<' ? 1 : 0; open > 0 && length < text.size(); ++length) {
+    open += (text[length] == '<' ? 1 : 0) - (text[length] == '>' ? 1 : 0);
+  }
+  return text[0] == '<'
+             ? length
+             : std::clamp<std::size_t>(text.find_first_of(" \t\n{}[];,=\"</#"), 1, text.size());
+}
+
+/// DOT lets a subgraph be just `{ a b }`, but Boost 1.74 needs the keyword. Its parser also
+/// recurses for each brace, so their depth is limited here.
+std::string with_subgraph_keywords(std::string_view text, const Builder& builder) {
+  constexpr int deepest = 200;
+  std::string result;
+  int depth = 0;
+  int since_keyword = 2;
+  for (std::string_view token; !text.empty(); text.remove_prefix(token.size())) {
+    token = text.substr(0, token_length(text));
+    if (token == "{" && depth++ > 0 && since_keyword > 1) result += " subgraph ";
+    if (token == "}") depth = std::max(depth - 1, 0);
+    result += token;
+    if (depth > deepest) {
+      throw builder.error(std::ranges::count(result, '\n') + 1,
+                          fmt::format("subgraphs nest at most {} deep", deepest));
+    }
+    if (trim(token).empty() || token[0] == '/' || token[0] == '#') continue;
+    since_keyword = token == "{"                      ? 2
+                    : lower_case(token) == "subgraph" ? 0
+                                                      : std::min(since_keyword + 1, 2);
+  }
+  return result;
 }
 
 }  // namespace
 
-void read_dot(const std::string& text, Builder& builder) {
-  check_nesting(text, builder);
+void read_dot(const std::string& file, Builder& builder) {
+  const std::string text = with_subgraph_keywords(file, builder);
   dot::parser_result graph;
   if (const auto complaint = parse_dot(text, graph)) {
     throw builder.error(faulty_line(text, *complaint),

@@ -29,6 +29,7 @@ void Grouper::add(TextLine line) {
   }
   const bool between_grids = (bands_.size() + paragraph_.size()) % size_ == 0;
   if (line.kind == Kind::row && !(line.maybe_title && between_grids)) {
+    if (heading_ && one_a_line_) finish();
     heading_.reset();
     paragraph_.push_back(std::move(line));
     // A spreadsheet's empty rows take some grids to understand.
@@ -38,6 +39,7 @@ void Grouper::add(TextLine line) {
     }
     return;
   }
+  one_a_line_ = one_a_line_ || line.kind == Kind::whole;
   finish();
   if (line.kind == Kind::whole)
     ready.push_back({std::move(line)});
@@ -58,6 +60,9 @@ void Grouper::finish() {
 }
 
 void Grouper::end_bands() {
+  if (one_a_line_ && bands_.size() + 1 < size_) {
+    for (TextLine& line : std::exchange(bands_, {})) ready.push_back({std::move(line)});
+  }
   if (!bands_.empty()) ready.push_back(std::exchange(bands_, {}));
   band_count_ = 0;
 }
@@ -99,8 +104,16 @@ void Grouper::take_first_grid(bool at_end) {
 void Grouper::end_paragraph() {
   if (paragraph_.empty()) return;
   if (bands_.empty()) drop_empty_margins();
-  const std::size_t rows = paragraph_.size();
   const auto height = static_cast<std::size_t>(Layout::box_height(static_cast<int>(size_)));
+  // With gaps between bands and none between grids, one grid's last band meets the next one's
+  // first.
+  if (bands_.size() + height == size_ && paragraph_.size() == 2 * height && 2 * height < size_) {
+    const auto middle = paragraph_.begin() + static_cast<std::ptrdiff_t>(height);
+    bands_.insert(bands_.end(), paragraph_.begin(), middle);
+    paragraph_.erase(paragraph_.begin(), middle);
+    end_bands();
+  }
+  const std::size_t rows = paragraph_.size();
   const bool last_band = band_count_ + 1 == size_ / height && rows <= height + 1 &&
                          bands_.size() + rows + 1 >= size_ && bands_.size() > band_count_;
   if (bands_.size() + rows > size_ && !last_band) end_bands();

@@ -40,6 +40,8 @@ class Grouper {
   std::size_t band_count_ = 0;
   /// A line that is a title if a row comes next, and else a malformed puzzle.
   std::optional<TextLine> heading_;
+  /// A puzzle has come on one line, so a few short lines are puzzles cut short, and no grid.
+  bool one_a_line_ = false;
 };
 
 }  // namespace ferz::sudoku::detail

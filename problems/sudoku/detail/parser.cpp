@@ -84,14 +84,14 @@ std::optional<std::uint8_t> Parser::recognise(const std::vector<std::string>& ce
   const auto zeros = count([](auto& c) { return c == "0"; });
   const auto digits = count([](auto& c) { return c >= "1" && c < ":"; });
   if (count([](auto& c) { return c.size() > 1 && c >= "0" && c < ":"; }) > 0) return numbers;
-  if (count(is_letter) > 0 && digits == 0) return letters;
+  // Where something else marks the blanks, a 0 is a value.
+  const bool zero_is_value =
+      zeros > 0 && count([&](auto& c) { return alphabets_[from_zero].value(c) == 0; }) > 0;
+  if (count(is_letter) > 0 && digits == 0 && !zero_is_value) return letters;
   if (zeros > size_ || count([&](auto& c) { return alphabets_[from_one].value(c) == size_; }) > 0) {
     return from_one;
   }
-  if (zeros > 0 && count([&](auto& c) { return alphabets_[from_zero].value(c) == 0; }) > 0) {
-    return from_zero;
-  }
-  if (zeros == size_) return from_zero;
+  if (zero_is_value || zeros == size_) return from_zero;
   if (last_alphabet_) return last_alphabet_;
   // With no 0 and none of the higher values, only the spelling of the answer is open.
   if (zeros == 0 && count(is_letter) == 0) return from_one;

@@ -10,5 +10,7 @@ TEST_CASE("counts are exact past 64 bits", "[csp]") {
   CHECK(count * count / count == count);
   CHECK(count > UINT64_MAX);
   CHECK(csp::Count() == 0);
+  CHECK(csp::Count::product({2, count, 3, 5, 7}) == count * 210);
+  CHECK(csp::Count::product({}) == 1);
   CHECK_THROWS_AS(count / 0, csp::Error);
 }

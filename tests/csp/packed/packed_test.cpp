@@ -46,6 +46,7 @@ csp::Model latin_squares(int n) {
 TEST_CASE("brute force, search and each kernel agree on every target", "[csp]") {
   int joined = 0;
   int symmetric = 0;
+  int in_lanes = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
     const auto sample = support::random_packable_model(seed);
@@ -56,6 +57,10 @@ TEST_CASE("brute force, search and each kernel agree on every target", "[csp]") 
       REQUIRE(count_with(Kernels::frontier, sample.model, threads).value().solutions ==
               expected.size());
       REQUIRE(support::listed(sample.model, {csp::Method::packed, threads}) == expected);
+      if (const auto lanes = count_with(Kernels::lanes, sample.model, threads)) {
+        REQUIRE(lanes->solutions == expected.size());
+        in_lanes += lanes->stats.kernel == "lanes" ? 1 : 0;
+      }
       const auto split = count_with(Kernels::split_join, sample.model, threads);
       if (!split) return;
       REQUIRE(split->solutions == expected.size());
@@ -64,6 +69,7 @@ TEST_CASE("brute force, search and each kernel agree on every target", "[csp]") 
     });
   }
   CHECK(joined > 100);
+  CHECK(in_lanes > 100);
   CHECK(symmetric > 30);
 }
 

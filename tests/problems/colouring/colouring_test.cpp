@@ -1,0 +1,117 @@
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/grid_graph.hpp>
+#include <catch2/catch.hpp>
+
+#include "problems/colouring/check.hpp"
+#include "problems/colouring/colour.hpp"
+#include "tests/support/data.hpp"
+#include "tests/support/sample.hpp"
+
+namespace {
+
+namespace colouring = ferz::colouring;
+
+bool is_valid(const colouring::Graph& graph, const colouring::Result& result) {
+  const colouring::NamedGraph named{graph, std::vector<std::string>(graph.size()), {}};
+  return result.colouring && faults(named, *result.colouring).empty() &&
+         colouring::colours_used(*result.colouring) == result.colours &&
+         std::ranges::all_of(*result.colouring, [&](auto c) { return c <= result.colours; });
+}
+
+std::size_t colourings_by_brute_force(std::size_t size, const std::vector<colouring::Edge>& edges,
+                                      int colours) {
+  support::Sample sample;
+  for (std::size_t v = 0; v < size; ++v) sample.add_var(1, colours);
+  for (const auto& [a, b] : edges) {
+    if (a != b) sample.add_all_different({a, b}, {0, 0});
+  }
+  return sample.brute_force().size();
+}
+
+}  // namespace
+
+TEST_CASE("random graphs agree with brute force in each method", "[problems]") {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const std::size_t size = 1 + random.below(9);
+    std::vector<colouring::Edge> edges(random.below(size * size / 2 + 1));
+    for (auto& edge : edges) edge = {random.below(size), random.below(size)};
+    const colouring::Graph graph(size, edges);
+    const std::vector<csp::Options> ways{
+        {}, {csp::Method::packed}, {.strategy = csp::strategy("fc")}};
+
+    std::uint32_t fewest = 0;
+    for (bool enough = false; !enough; fewest += enough ? 0 : 1) {
+      const auto expected = colourings_by_brute_force(size, edges, static_cast<int>(fewest));
+      enough = expected > 0;
+      for (const auto& options : ways) {
+        REQUIRE(count(graph, fewest, options).solutions == expected);
+        const auto result = colour(graph, fewest, options);
+        REQUIRE((enough ? is_valid(graph, result) : result.status == csp::Status::infeasible));
+      }
+    }
+    for (const auto& options : ways) {
+      const auto best = minimise(graph, options);
+      REQUIRE(is_valid(graph, best));
+      REQUIRE(best.status == csp::Status::optimal);
+      REQUIRE(best.colours == fewest);
+    }
+  }
+}
+
+TEST_CASE("any Boost graph is coloured", "[problems]") {
+  boost::adjacency_list<boost::setS, boost::listS, boost::directedS> petersen;
+  std::vector<decltype(petersen)::vertex_descriptor> v(10);
+  for (auto& vertex : v) vertex = add_vertex(petersen);
+  for (int i = 0; i < 5; ++i) {
+    add_edge(v[i], v[(i + 1) % 5], petersen);
+    add_edge(v[i], v[5 + i], petersen);
+    add_edge(v[5 + i], v[5 + (i + 2) % 5], petersen);
+  }
+  CHECK(colouring::count(petersen, 3).solutions == 120);
+  CHECK(colouring::minimise(petersen).colours == 3);
+  CHECK(colouring::minimise(boost::grid_graph<2>(boost::array<std::size_t, 2>{4, 5})).colours == 2);
+}
+
+TEST_CASE("counts are exact where the graph falls apart", "[problems]") {
+  CHECK(count(colouring::Graph(100), 3).solutions.to_string() ==
+        "515377520732011331036461129765621272702107522001");
+  std::vector<colouring::Edge> squares;
+  for (colouring::Vertex v = 0; v < 80; ++v) squares.emplace_back(v, v / 4 * 4 + (v + 1) % 4);
+  CHECK(count(colouring::Graph(80, squares), 3).solutions ==
+        csp::Count::product(std::vector<csp::Count>(20, 18)));
+  // A cycle of four has (k - 1)^4 + (k - 1) colourings.
+  squares.resize(4);
+  CHECK(count(colouring::Graph(4, squares), 1001).solutions == 1'000'000'001'000);
+  CHECK(minimise(colouring::Graph()).status == csp::Status::optimal);
+}
+
+TEST_CASE("there is a valid colouring under any limit", "[problems]") {
+  const colouring::Graph cycle(5, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 0}});
+  const auto hurried = minimise(cycle, {.limits = {.time = std::chrono::seconds(0)}});
+  CHECK(is_valid(cycle, hurried));
+  CHECK(hurried.status == csp::Status::solved);
+  CHECK(hurried.lower_bound == 2);
+  CHECK(colour(cycle, 2, {.limits = {.steps = 0}}).status == csp::Status::unknown);
+}
+
+TEST_CASE("no bound contradicts the published ones, and none is worse than DSATUR", "[slow]") {
+  for (const auto& row : support::public_table("colouring/known.csv")) {
+    CAPTURE(row.at("graph"));
+    const auto figure = [&](const char* name) { return std::stoul(row.at(name)); };
+    auto file = ferz::open_input(*support::public_data("colouring/" + row.at("graph") + ".col"));
+    ferz::Lines lines(file, row.at("graph"));
+    const auto named = colouring::read_graph(lines);
+    CHECK(named.graph.size() == figure("vertices"));
+    CHECK(named.graph.edge_count() == figure("edges"));
+    CHECK(named.warnings.size() == (row.at("graph") == "homer" ? 1 : 0));
+
+    const auto result = minimise(named.graph, {.limits = {.steps = 60'000}});
+    CHECK(is_valid(named.graph, result));
+    CHECK(result.lower_bound <= figure("best_known"));
+    CHECK(result.colours <= figure("dsatur"));
+    if (figure("known_optimal") == 1) CHECK(result.colours >= figure("best_known"));
+    if (figure("greedy_clique") == figure("dsatur")) CHECK(result.status == csp::Status::optimal);
+  }
+}

@@ -1,0 +1,97 @@
+#include "problems/colouring/formats.hpp"
+
+#include <catch2/catch.hpp>
+#include <set>
+#include <sstream>
+
+#include "problems/colouring/picture.hpp"
+
+namespace {
+
+namespace colouring = ferz::colouring;
+
+colouring::NamedGraph graph_in(const std::string& text) {
+  std::istringstream input(text);
+  ferz::Lines lines(input, "file");
+  return colouring::read_graph(lines);
+}
+
+/// The vertices and the edges, by name.
+std::set<std::string> parts_of(const colouring::NamedGraph& named) {
+  std::set<std::string> parts(named.names.begin(), named.names.end());
+  for (const auto& [a, b] : named.graph.edge_list()) {
+    const auto [low, high] = std::minmax(named.names[a], named.names[b]);
+    parts.insert(fmt::format("{}-{}", low, high));
+  }
+  return parts;
+}
+
+}  // namespace
+
+TEST_CASE("a graph is read in every format", "[problems]") {
+  for (const char* text : {
+           "c a path\np edge 4 2\ne 1 2\ne 2 3\n",
+           "\xef\xbb\xbfMy graph\r\n\r\nP COL 4 4\r\nn 1 5\r\nE 1 2\r\ne\t2\t3\r\n",
+           "p edges 4 2\ne 1 2\ne 2 1\ne 2 3\ne 3 2",
+           "# a path\n1 2\n2 3 0.5\n4\n",
+           "1 -- 2\n2 -> 3 {'weight': 1}\n4 # alone\n",
+           "Source,Target\n1,2\n\"2\", 3\n,\n4,\n",
+           "Borders in 2024;;\n\nweight;TO;From\n9;1;2\n9;2;3\n;4;\n",
+           "from\tto\n1\t2\n2\t3\n4\n",
+           "// a path\nstrict graph g { 1 -- 2 -- 3; 4 [label=\"x\"] }",
+           R"(graph { /* { */ { rank=same; 1 [label=<<b>{</b>>] } subgraph s { 2 -- {"1"; 3} }
+              subgraph { { 4 [label="\"{"] } } })",
+           "digraph{\n2 -> {1 3}\n4\n}",
+           R"(<?xml version="1.0"?><graphml><graph><edge source="1" target="2"/><node id="1"/>
+              <node id="2"><graph><node id="3"/></graph></node><node id="4"/>
+              <edge source="3" target="2"/></graph></graphml>)",
+       }) {
+    CAPTURE(text);
+    const auto named = graph_in(text);
+    CHECK(parts_of(named) == std::set<std::string>{"1", "2", "3", "4", "1-2", "2-3"});
+    CHECK(named.warnings.empty());
+  }
+}
+
+TEST_CASE("vertices may have the names of keywords", "[problems]") {
+  CHECK(graph_in("c e\ne p\np c\n").graph.edge_count() == 3);
+  CHECK(graph_in("u v\nv w\n").graph.edge_count() == 2);
+  CHECK(graph_in("graph theory\n").graph.edge_count() == 1);
+  CHECK(graph_in("New York,New Jersey\n").names ==
+        std::vector<std::string>{"New York", "New Jersey"});
+}
+
+TEST_CASE("what a reader ignores or doubts draws a warning", "[problems]") {
+  const auto warning = [](const std::string& text) { return graph_in(text).warnings.at(0); };
+  CHECK(warning("p edge 2 2\ne 1 2\ne 2 2\n") ==
+        "file:3: warning: ignored a self-loop at vertex '2'");
+  CHECK_THAT(warning("p edge 3 9\ne 1 2\n"), Catch::Contains("cut short"));
+  CHECK_THAT(warning("left right\n1 2\n2 3\n"), Catch::Contains("heading"));
+}
+
+TEST_CASE("a bad graph is refused with its line", "[problems]") {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"p edge 2000000000 1\n", "file:1: the number of vertices"},
+      {"p edge 3 1\ne 1 4\n", "file:2: '4' is not a vertex"},
+      {"p edge 3 1\n\ne 0 1\n", "file:3: '0' is not a vertex"},
+      {"p edge 3 2\ne 1 2\ne 2", "file:3: an edge needs two"},
+      {"p edge 3 2\n1 2\n", "file:2: expected"},
+      {"e 1 2\ne 2 3\n", "file:1: an edge comes before"},
+      {"a b\nb c d\n", "file:2: expected two vertices"},
+      {"graph {\na -- b\nb -- ;\nc -- d\n}\n", "file:3: not valid DOT"},
+      {"graph {\na -- b\n", "file:2: not valid DOT"},
+      {"graph " + std::string(100'000, '{'), "file:1: subgraphs nest"},
+      {"<graphml>\n<graph>\n<node id='a'></graph>", "file:3: not valid XML"},
+      {"<graphml><graph><node id='a'/>\n<edge source='a' target='b'/></graph></graphml>",
+       "file:2: the target 'b'"},
+      {"\n# nothing\n", "file: holds no graph"}};
+  for (const auto& [text, message] : cases)
+    CHECK_THROWS_WITH(graph_in(text), Catch::StartsWith(message));
+}
+
+TEST_CASE("names stay text in pictures, and our DOT reads back", "[problems]") {
+  const auto named = graph_in("<b>,\"say \"\"hi\"\"\"\n<b>,a -- b\n");
+  CHECK_THAT(svg_graph(named, {1, 2, 2}),
+             Catch::Contains("&#60;b&#62;") && !Catch::Contains("<b>"));
+  CHECK(parts_of(graph_in(dot_graph(named, {1, 2, 2}))) == parts_of(named));
+}
