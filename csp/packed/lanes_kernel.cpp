@@ -105,7 +105,10 @@ class Lanes final : public LanesKernel {
 
   void step(std::size_t lane) {
     Search& search = searches_[lane];
-    if (report_.failed[lane] != 0) {
+    if (search.tally->solutions == rules_.most_solutions || search.tally->gave_up) {
+      // Another lane has ended the job.
+      search.end();
+    } else if (report_.failed[lane] != 0) {
       backtrack(lane);
     } else if (report_.open[lane] != search.open) {
       search.open = report_.open[lane];
@@ -123,10 +126,7 @@ class Lanes final : public LanesKernel {
   void backtrack(std::size_t lane) {
     Search& search = searches_[lane];
     Tally& tally = *search.tally;
-    if (tally.solutions >= rules_.most_solutions) {
-      tally = {rules_.most_solutions, tally.nodes, false};
-      search.end();
-    } else if (search.top == search.bottom) {
+    if (tally.solutions == rules_.most_solutions || search.top == search.bottom) {
       search.end();
     } else if (++tally.nodes > rules_.most_nodes) {
       tally.gave_up = true;

@@ -70,19 +70,24 @@ Row csv_fields(std::string_view line, char separator) {
   return parser.finish();
 }
 
-std::optional<Row> read_csv_row(Lines& lines, char separator) {
+Row csv_record(std::string_view line, Lines& lines, char separator) {
   constexpr std::size_t most_lines = 1000;
-  while (auto line = lines.next()) {
-    if (trim(*line).empty()) continue;
-    const std::size_t first = lines.number();
-    CsvParser parser(separator);
-    while (!parser.feed(*line) && !parser.feed("\n")) {
-      line = lines.next();
-      if (!line || lines.number() > first + most_lines) {
-        throw Error(lines.name(), first, "a quote opens here and is never closed");
-      }
+  if (trim(line).empty()) return {};
+  const std::size_t first = lines.number();
+  CsvParser parser(separator);
+  while (!parser.feed(line) && !parser.feed("\n")) {
+    const auto more = lines.next();
+    if (!more || lines.number() > first + most_lines) {
+      throw Error(lines.name(), first, "a quote opens here and is never closed");
     }
-    Row row = parser.finish();
+    line = *more;
+  }
+  return parser.finish();
+}
+
+std::optional<Row> read_csv_row(Lines& lines, char separator) {
+  while (const auto line = lines.next()) {
+    Row row = csv_record(*line, lines, separator);
     for (auto& field : row) {
       if (field.starts_with('\'') && looks_like_formula(field)) field.erase(0, 1);
     }

@@ -15,8 +15,11 @@ std::optional<char> csv_separator(std::string_view line);
 /// The fields of one line, without the blanks around them. An open quote runs to the line's end.
 Row csv_fields(std::string_view line, char separator);
 
-/// The next record, which may go on over several lines inside quotes. Rows whose fields are all
-/// empty are skipped. Throws Error for a quote that is never closed.
+/// The record that starts with the line last read, and may go on over more lines inside quotes.
+/// Throws Error for a quote that is never closed.
+Row csv_record(std::string_view line, Lines& lines, char separator);
+
+/// The next record that has a field that is not empty.
 std::optional<Row> read_csv_row(Lines& lines, char separator);
 
 /// One record and its line feed. Text that a spreadsheet would run as a formula gets a leading

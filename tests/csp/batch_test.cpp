@@ -81,6 +81,12 @@ TEST_CASE("a job that lanes cannot finish passes to the search", "[csp]") {
   CHECK(batch.stats().kernel == "lanes");
 }
 
+TEST_CASE("lanes that share a job all stop when it is answered", "[csp]") {
+  csp::Batch batch(support::sloped_lines(16, 16, {0}).model);
+  CHECK(batch.count({}, 2).solutions == 2);
+  CHECK(batch.stats().nodes < 2000);
+}
+
 TEST_CASE("a batch answers the jobs before a fault, and stops at a limit", "[csp]") {
   const auto sample = support::sloped_lines(16, 16, {0});
   csp::Batch batch(sample.model, {.limits = {.time = std::chrono::seconds(600)}});

@@ -41,6 +41,19 @@ void Builder::warn(std::size_t line, std::string_view message) {
   result_.warnings.emplace_back(error(line, fmt::format("warning: {}", message)).what());
 }
 
+void Builder::warn_of_twins() {
+  std::unordered_map<std::string, std::string_view> capitalised;
+  for (const auto& name : result_.names) {
+    const std::string lowered = lower_case(name);
+    if (lowered == name) continue;
+    const auto [twin, is_new] = capitalised.try_emplace(lowered, name);
+    if (is_new && !has(lowered)) continue;
+    warn(0, fmt::format("{} and {} are taken as two vertices", quote(name),
+                        quote(is_new ? lowered : twin->second)));
+    return;
+  }
+}
+
 NamedGraph Builder::finish() && {
   if (loops_ > 0) {
     warn(first_loop_line_,

@@ -59,9 +59,16 @@ std::size_t token_length(std::string_view text) {
              : std::clamp<std::size_t>(text.find_first_of(" \t\n{}[];,=\"</#"), 1, text.size());
 }
 
-/// DOT lets a subgraph be just `{ a b }`, but Boost 1.74 needs the keyword. Its parser also
-/// recurses for each brace, so their depth is limited here.
-std::string with_subgraph_keywords(std::string_view text, const Builder& builder) {
+std::string as_plain_string(std::string_view html) {
+  std::string inside(html.substr(1, html.size() - 2));
+  std::replace_if(
+      inside.begin(), inside.end(), [](char c) { return c == '"' || c == '\\'; }, '\'');
+  return '"' + inside + '"';
+}
+
+/// Boost 1.74 refuses two common forms of DOT: a subgraph that is just `{ a b }`, and many HTML
+/// labels. Its parser also recurses for each brace, so their depth is limited here.
+std::string in_boost_dialect(std::string_view text, const Builder& builder) {
   constexpr int deepest = 200;
   std::string result;
   int depth = 0;
@@ -70,7 +77,8 @@ std::string with_subgraph_keywords(std::string_view text, const Builder& builder
     token = text.substr(0, token_length(text));
     if (token == "{" && depth++ > 0 && since_keyword > 1) result += " subgraph ";
     if (token == "}") depth = std::max(depth - 1, 0);
-    result += token;
+    const bool html = token[0] == '<' && token.size() > 1;
+    result += html ? as_plain_string(token) : std::string(token);
     if (depth > deepest) {
       throw builder.error(std::ranges::count(result, '\n') + 1,
                           fmt::format("subgraphs nest at most {} deep", deepest));
@@ -86,7 +94,7 @@ std::string with_subgraph_keywords(std::string_view text, const Builder& builder
 }  // namespace
 
 void read_dot(const std::string& file, Builder& builder) {
-  const std::string text = with_subgraph_keywords(file, builder);
+  const std::string text = in_boost_dialect(file, builder);
   dot::parser_result graph;
   if (const auto complaint = parse_dot(text, graph)) {
     throw builder.error(faulty_line(text, *complaint),

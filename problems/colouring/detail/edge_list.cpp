@@ -131,7 +131,7 @@ void read_edge_list(Lines& lines, const std::vector<std::string>& head, Builder&
   bool started = false;
   while (const auto line = lines.next()) {
     if (lines.number() <= shape.skipped || is_comment(*line)) continue;
-    Row fields = shape.fields(*line);
+    Row fields = shape.separator ? csv_record(*line, lines, *shape.separator) : words_in(*line);
     // After the two names, text may have a weight or a dictionary, and CSV anything.
     if (!shape.separator && fields.size() > 2 && !is_number(fields[2]) && fields[2][0] != '{') {
       if (started)
@@ -150,6 +150,7 @@ void read_edge_list(Lines& lines, const std::vector<std::string>& head, Builder&
     }
   }
   if (!started) throw Error(lines.name() + ": holds no graph");
+  builder.warn_of_twins();
 }
 
 }  // namespace ferz::colouring::detail

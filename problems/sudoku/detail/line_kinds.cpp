@@ -17,6 +17,15 @@ bool has_any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
+/// A `#` that opens a spreadsheet's cell is an error value such as #N/A.
+std::string_view without_comment(std::string_view text) {
+  const auto hash = text.find('#');
+  const bool in_cell = hash != std::string_view::npos && hash > 0 &&
+                       has_any(text.substr(hash - 1, 1), ",;\t") &&
+                       has_any(text.substr(hash + 1, 1), "DNRV");
+  return in_cell ? text : text.substr(0, hash);
+}
+
 /// Blanks out Unicode's box-drawing characters and no-break spaces.
 std::string without_drawing(std::string_view text) {
   std::string plain(text);
@@ -103,13 +112,25 @@ TextLine LineKinds::from_words(std::string_view text) const {
 
 std::optional<TextLine> LineKinds::from_sheet(std::string_view text, char separator) const {
   Row fields = csv_fields(text, separator);
+  // A few cells of other text are mistakes in a row. Without any proper cell they are a title.
+  std::size_t strange = 0;
+  std::size_t proper = 0;
   for (auto& field : fields) {
+    if (field.size() > 2 && field.ends_with(".0")) field.resize(field.size() - 2);
     const auto pieces = split(field, between_cells);
     if (pieces.size() > 1 || (pieces.size() == 1 && (pieces[0].size() > 2 || is_word(pieces[0])))) {
-      return std::nullopt;
+      ++strange;
+      continue;
     }
+    proper += pieces.size();
     field = pieces.empty() ? "" : std::string(pieces[0]);
   }
+  const bool short_texts = std::all_of(fields.begin(), fields.end(),
+                                       [&](auto& f) { return f.size() < size_ * size_ / 2; });
+  if (strange > 0 && proper == 0 && fields.size() >= size_ && short_texts)
+    return TextLine{Kind::title};
+  if (strange > 2 || (strange > 0 && (proper == 0 || fields.size() != size_ || column_)))
+    return std::nullopt;
   const bool whole = fields.size() >= size_ * size_;
   const std::size_t wanted = whole ? size_ * size_ : size_;
   while (fields.size() > wanted && fields.back().empty()) fields.pop_back();
@@ -120,7 +141,7 @@ std::optional<TextLine> LineKinds::from_sheet(std::string_view text, char separa
 
 TextLine LineKinds::classify(std::string_view text) {
   if (trim(text).starts_with('#')) return {Kind::rule};
-  const std::string plain = without_drawing(text.substr(0, column_ ? text.size() : text.find('#')));
+  const std::string plain = without_drawing(column_ ? text : without_comment(text));
   const auto separator = csv_separator(plain);
   auto sheet = separator ? from_sheet(plain, *separator) : std::nullopt;
   TextLine line = sheet ? std::move(*sheet) : from_words(plain);

@@ -65,6 +65,7 @@ TEST_CASE("what a reader ignores or doubts draws a warning", "[problems]") {
   const auto warning = [](const std::string& text) { return graph_in(text).warnings.at(0); };
   CHECK(warning("p edge 2 2\ne 1 2\ne 2 2\n") ==
         "file:3: warning: ignored a self-loop at vertex '2'");
+  CHECK_THAT(warning("Ash Elm\nASH Oak\n"), Catch::Contains("two vertices"));
   CHECK_THAT(warning("p edge 3 9\ne 1 2\n"), Catch::Contains("cut short"));
   CHECK_THAT(warning("left right\n1 2\n2 3\n"), Catch::Contains("heading"));
 }
@@ -76,6 +77,7 @@ TEST_CASE("a bad graph is refused with its line", "[problems]") {
       {"p edge 3 1\n\ne 0 1\n", "file:3: '0' is not a vertex"},
       {"p edge 3 2\ne 1 2\ne 2", "file:3: an edge needs two"},
       {"p edge 3 2\n1 2\n", "file:2: expected"},
+      {"a,b\nb,\"c\nd\"\n", "file:3: a vertex needs a name on one line"},
       {"e 1 2\ne 2 3\n", "file:1: an edge comes before"},
       {"a b\nb c d\n", "file:2: expected two vertices"},
       {"graph {\na -- b\nb -- ;\nc -- d\n}\n", "file:3: not valid DOT"},

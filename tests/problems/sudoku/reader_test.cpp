@@ -102,6 +102,11 @@ TEST_CASE("a puzzle is read from a table's column, and past a spreadsheet's gaps
   const std::string gap = ",,,,,,,,\n";
   CHECK(puzzles_in("Puzzle,,,,,,,,\n" + sheet) == Read{nine});
   CHECK(puzzles_in(sheet + gap + sheet + gap + sheet) == Read(3, nine));
+  std::string spoilt = sheet;
+  spoilt.replace(spoilt.find('7'), 1, "#N/A");
+  CHECK(puzzles_in(spoilt + "\n" + sheet) == Read{"!2", nine});
+  spoilt.replace(spoilt.find("#N/A"), 4, "7.0");
+  CHECK(puzzles_in("2024-03-05 14:30,,,,,,,,\n" + spoilt) == Read{nine});
   const std::string edged = "1" + nine.substr(1, 79) + "3";
   CHECK(puzzles_in("Monday,,,,,,,,\n" + gap + written({"", ","}, edged) + gap + gap) ==
         Read{edged});
