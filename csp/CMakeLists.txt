@@ -13,7 +13,7 @@ target_sources(ferz_csp PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} 
   base/atom.hpp base/count.hpp base/error.hpp base/limits.hpp base/random.hpp base/result.hpp
   base/roster.hpp base/solution.hpp base/variable.hpp
   core/change.hpp core/constraint.hpp core/holes.hpp core/observer.hpp core/order.hpp core/past.hpp
-  core/propagator.hpp core/store.hpp
+  core/propagator.hpp core/stack.hpp core/store.hpp
   model/model.hpp
   constraints/all_different.hpp constraints/compare.hpp constraints/predicate.hpp
   search/strategy.hpp

@@ -12,7 +12,11 @@ namespace {
 class DistinctValues final : public Propagator {
  public:
   explicit DistinctValues(std::span<const Term> terms)
-      : terms_(terms), order_(terms.size()), place_(terms.size()), waiting_(std::ssize(terms)) {
+      : terms_(terms),
+        sorted_(terms.begin(), terms.end()),
+        order_(terms.size()),
+        place_(terms.size()),
+        waiting_(std::ssize(terms)) {
     std::iota(order_.begin(), order_.end(), 0U);
     std::iota(place_.begin(), place_.end(), 0U);
   }
@@ -33,18 +37,12 @@ class DistinctValues final : public Propagator {
   bool react(Store& store, std::uint32_t fixed) override {
     if (place_[fixed] >= waiting_.get()) return true;
     const auto last = static_cast<std::uint32_t>(waiting_.get() - 1);
-    order_[place_[fixed]] = order_[last];
-    place_[order_[last]] = place_[fixed];
-    order_[last] = fixed;
-    place_[fixed] = last;
+    const auto place = place_[fixed];
+    std::swap(sorted_[place], sorted_[last]);
+    std::swap(order_[place], order_[last]);
+    std::swap(place_[fixed], place_[order_[place]]);
     store.set(waiting_, last);
-
-    const Value value = store.value(terms_[fixed]);
-    const auto terms = terms_;
-    for (const std::uint32_t other : std::span(order_).first(last)) {
-      if (!store.remove(terms[other], value, fixed)) return false;
-    }
-    return true;
+    return store.remove_from_all(std::span(sorted_).first(last), store.value(terms_[fixed]), fixed);
   }
 
   bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
@@ -54,7 +52,9 @@ class DistinctValues final : public Propagator {
 
  private:
   std::span<const Term> terms_;
-  // A sparse set: the first `waiting_` of `order_` are the terms that have not been dealt with.
+  // A sparse set: the first `waiting_` of `sorted_` have not been dealt with. `order_` has their
+  // positions in `terms_`, and `place_` is its inverse.
+  std::vector<Term> sorted_;
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> place_;
   Trailed waiting_;

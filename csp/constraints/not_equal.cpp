@@ -66,11 +66,8 @@ class DistinctNeighbours final : public Propagator {
   }
 
   bool react(Store& store, std::uint32_t vertex) override {
-    const Value value = store.value(graph_.vertices[vertex]);
-    for (const Var neighbour : graph_.around(vertex)) {
-      if (!store.remove(neighbour, value, vertex)) return false;
-    }
-    return true;
+    return store.remove_from_all(graph_.around(vertex), store.value(graph_.vertices[vertex]),
+                                 vertex);
   }
 
   bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {

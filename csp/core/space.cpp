@@ -126,8 +126,8 @@ void Space::backtrack(std::uint32_t level) {
   const Mark mark = marks_[level];
   marks_.resize(level);
   level_ = level;
-  for (; saved_.size() > mark.saved; saved_.pop_back()) {
-    const SavedDomain& saved = saved_.back();
+  while (saved_.size() > mark.saved) {
+    const SavedDomain& saved = saved_.pop();
     domains_[saved.var] = saved.domain;
     domains_[saved.var].pending = 0;
     if (follower_ != nullptr) follower_->changed(roster_[saved.var]);

@@ -1,5 +1,8 @@
 #include "csp/core/store.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "csp/base/stop.hpp"
 
 namespace csp {
@@ -51,7 +54,7 @@ bool Store::wipe_out(const Atom& atom, Hint hint) {
   return false;
 }
 
-void Store::record(const Atom& atom, Hint hint) {
+[[gnu::noinline]] void Store::record(const Atom& atom, Hint hint) {
   const Domain& d = domain(atom.var);
   auto& last = last_record_[atom.var.index()];
   records_.push_back({{atom, cause_, hint}, propagator_, level_, last, {d.min, d.max}});
@@ -63,10 +66,8 @@ Store::Domain& Store::edit(const Atom& atom, Hint hint) {
     record(atom, hint);
   }
   Domain& d = domains_[atom.var.index()];
-  if (d.saved_at != level_) {
-    saved_.push_back({d, atom.var.index()});
-    d.saved_at = level_;
-  }
+  saved_.push_if(d.saved_at != level_, {d, atom.var.index()});
+  d.saved_at = level_;
   return d;
 }
 
@@ -78,7 +79,7 @@ Store::Domain& Store::edit(const Atom& atom, Hint hint) {
     if (level_ > 0) punched_.push_back({var, value});
   }
   Domain& d = edit(gone, hint);
-  const bool bound_moved = value == d.min || value == d.max;
+  const bool bound_moved = std::min(value - d.min, d.max - value) == 0;
   --d.size;
   if (!d.wide) d.bits ^= std::uint64_t{1} << (value & 63);
   if (!d.wide || bound_moved) {
@@ -87,6 +88,35 @@ Store::Domain& Store::edit(const Atom& atom, Hint hint) {
   }
   raise(d, var, events_for(bound_moved, d.size));
   return true;
+}
+
+/// Finds the terms that have the value before it removes any, so that the search needs no branch.
+template <typename Item>
+[[gnu::flatten]] bool Store::remove_from_each(std::span<const Item> items, Value value, Hint hint) {
+  constexpr std::size_t stretch = 64;
+  std::array<const Item*, stretch> holders;
+  for (; !items.empty(); items = items.subspan(std::min(stretch, items.size()))) {
+    std::size_t count = 0;
+    for (const Item& item : items.first(std::min(stretch, items.size()))) {
+      const Term term = item;
+      holders[count] = &item;
+      count += static_cast<std::size_t>(domain(term).may_contain(value - term.offset()));
+    }
+    for (const Item* holder : std::span(holders).first(count)) {
+      const Term term = *holder;
+      // Asked again, since a variable may come twice.
+      if (!remove(term, value, hint)) return false;
+    }
+  }
+  return true;
+}
+
+bool Store::remove_from_all(std::span<const Term> terms, Value value, Hint hint) {
+  return remove_from_each(terms, value, hint);
+}
+
+bool Store::remove_from_all(std::span<const Var> vars, Value value, Hint hint) {
+  return remove_from_each(vars, value, hint);
 }
 
 bool Store::narrow(const Atom& atom, Hint hint) {

@@ -9,6 +9,7 @@
 #include "csp/base/roster.hpp"
 #include "csp/core/change.hpp"
 #include "csp/core/holes.hpp"
+#include "csp/core/stack.hpp"
 
 namespace csp {
 
@@ -71,6 +72,10 @@ class Store {
     value -= term.offset();
     return !domain(term).may_contain(value) || remove_candidate(term.var(), value, hint);
   }
+
+  /// The same for each of the terms in turn, and faster.
+  [[nodiscard]] bool remove_from_all(std::span<const Term> terms, Value value, Hint hint = 0);
+  [[nodiscard]] bool remove_from_all(std::span<const Var> vars, Value value, Hint hint = 0);
 
   [[nodiscard]] bool set_min(Term term, Value value, Hint hint = 0) {
     return value <= min(term) || narrow(atom(term, Relation::at_least, value), hint);
@@ -165,6 +170,8 @@ class Store {
   }
 
   bool remove_candidate(Var var, Value value, Hint hint);
+  template <typename Item>
+  bool remove_from_each(std::span<const Item> items, Value value, Hint hint);
   bool narrow(const Atom& atom, Hint hint);
   bool wipe_out(const Atom& atom, Hint hint);
   /// Saves and records the atom's domain, and returns it for changing.
@@ -173,8 +180,7 @@ class Store {
 
   void raise(Domain& d, Var var, unsigned events) {
     events &= d.watched;
-    if (events == 0) return;
-    if (d.pending == 0) changed_.push_back(var);
+    changed_.push_if(static_cast<int>(events != 0) > static_cast<int>(d.pending != 0), var);
     d.pending = static_cast<std::uint8_t>(d.pending | events);
   }
 
@@ -183,10 +189,10 @@ class Store {
   std::vector<Domain> domains_;
   std::vector<detail::Holes> holes_;
   /// The variables whose watchers have not yet heard of a change.
-  std::vector<Var> changed_;
+  detail::Stack<Var> changed_;
 
   std::uint32_t level_ = 0;
-  std::vector<SavedDomain> saved_;
+  detail::Stack<SavedDomain> saved_;
   std::vector<Choice> punched_;
   std::vector<SavedNumber> numbers_;
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "csp/packed/paths.hpp"
 #include "csp/packed/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -34,7 +35,8 @@ class Frontier final : public FrontierKernel {
         last_(windows.domains.size() - (listing_ ? 0 : 1)),
         rows_(1 + windows.registers + path_words(last_)),
         sizes_(last_ + 1),
-        cells_((last_ + 1 - first_) * rows_ * capacity) {}
+        cells_((last_ + 1 - first_) * rows_ * capacity),
+        paths_(last_ - first_ + 1, field_bits, fields_per_word, windows.margin) {}
 
   void add(std::span<const Mask> prefix) override {
     std::array<Mask, Windows::max_registers> state{};
@@ -59,34 +61,7 @@ class Frontier final : public FrontierKernel {
     return whole ? std::optional(solutions_) : std::nullopt;
   }
 
-  void sorted_solutions(std::vector<std::uint8_t>& out) override {
-    const std::size_t words = path_words(last_);
-    order_.clear();
-    for (std::size_t at = 0; at < paths_.size(); at += words) {
-      std::uint64_t lead = paths_[at];
-      if (sizeof(Lane) == 4 && words > 1) lead = lead << 32 | paths_[at + 1];
-      order_.emplace_back(lead, &paths_[at]);
-    }
-    std::sort(order_.begin(), order_.end(), [words](const auto& a, const auto& b) {
-      if (a.first != b.first) return a.first < b.first;
-      return std::lexicographical_compare(a.second, a.second + words, b.second, b.second + words);
-    });
-
-    const std::size_t fields = last_ - first_ + 1;
-    out.resize(order_.size() * fields);
-    std::uint8_t* next = out.data();
-    for (const auto& [lead, path] : order_) {
-      for (std::size_t word = 0; word < words; ++word) {
-        Lane bits = path[word];
-        const auto end = std::min(fields, (word + 1) * fields_per_word);
-        for (auto field = end; field-- > word * fields_per_word; bits >>= field_bits) {
-          next[field] = static_cast<std::uint8_t>((bits & field_mask) - windows_.margin);
-        }
-      }
-      next[0] = static_cast<std::uint8_t>(next[0] + windows_.margin);
-      next += fields;
-    }
-  }
+  void sorted_solutions(std::vector<std::uint8_t>& out) override { paths_.unpack_sorted(out); }
 
   [[nodiscard]] std::uint64_t nodes() const override { return nodes_; }
 
@@ -97,7 +72,6 @@ class Frontier final : public FrontierKernel {
   static constexpr std::size_t lanes = hn::MaxLanes(D());
   static constexpr std::size_t batch = 128;
   static constexpr std::size_t capacity = 2 * batch + 16;
-  // A path is a row of fields: the number of the prefix, then the lane bit of each choice.
   static constexpr int field_bits = sizeof(Lane) == 4 ? 5 : 6;
   static constexpr Lane field_mask = (Lane{1} << field_bits) - 1;
   static constexpr std::size_t fields_per_word = 8 * sizeof(Lane) / field_bits;
@@ -128,7 +102,7 @@ class Frontier final : public FrontierKernel {
     const std::size_t words = path_words(last_);
     for (; sizes_[last_] > 0; --sizes_[last_], ++entry) {
       solutions_ += hwy::PopCount(entry[0]);
-      for (std::size_t w = rows_ - words; w < rows_; ++w) paths_.push_back(entry[w * capacity]);
+      for (std::size_t w = rows_ - words; w < rows_; ++w) paths_.append(entry[w * capacity]);
     }
     return solutions_ <= solution_budget_;
   }
@@ -227,8 +201,7 @@ class Frontier final : public FrontierKernel {
   std::size_t rows_;
   std::vector<std::size_t> sizes_;
   std::vector<Lane> cells_;
-  std::vector<Lane> paths_;
-  std::vector<std::pair<std::uint64_t, const Lane*>> order_;
+  Paths paths_;
   std::uint64_t solutions_ = 0;
   std::uint64_t nodes_ = 0;
   std::uint64_t node_budget_ = 0;
