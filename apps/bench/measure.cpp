@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <fstream>
 #include <memory>
 #include <vector>
 
@@ -46,6 +47,8 @@ Measurement measure(const std::string& command, int copies, bool discard_output)
       throw Error("cannot make a temporary file");
     }
   }
+  // A child starts with this process's peak of memory as its own, so that is reset first.
+  std::ofstream("/proc/self/clear_refs") << "5";
   Measurement result;
   std::vector<pid_t> children;
   children.reserve(outputs.size());

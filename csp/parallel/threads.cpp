@@ -2,32 +2,100 @@
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
-#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <vector>
 
 namespace csp::detail {
 namespace {
 
-void in_arena(unsigned threads, const std::function<void()>& body) {
-  // Lets a caller have more threads than cores. A lower limit of the application's still holds.
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                  std::max(threads, available_threads()));
-  tbb::task_arena(static_cast<int>(threads)).execute(body);
-}
+/// Each thread fills and works on slots of its own, so that a unit's data stays in one core's
+/// cache. Whoever finishes the next unit in order emits it, and any that were waiting behind it.
+class Relay {
+ public:
+  Relay(OrderedUnits& units, const Run& run)
+      : units_(units), stop_(run.stop), states_(OrderedUnits::slots(run.threads)) {}
 
-template <typename Work>
-auto stopping_on_error(Stop& stop, const Work& work) {
-  try {
-    return work();
-  } catch (...) {
-    stop.request();
-    throw;
+  void take_part() {
+    const std::size_t own = 2 * joined_++;
+    try {
+      for (auto slot = free_slot(own); slot && fill(*slot); slot = free_slot(own)) {
+        units_.work(*slot);
+        hand_in(*slot);
+      }
+    } catch (...) {
+      end();
+      throw;
+    }
   }
-}
+
+ private:
+  struct Slot {
+    bool in_use = false;
+    bool ready = false;
+    std::size_t number = 0;
+  };
+
+  std::optional<std::size_t> free_slot(std::size_t own) {
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [&] { return ended_ || !states_[own].in_use || !states_[own + 1].in_use; });
+    if (ended_) return std::nullopt;
+    return states_[own].in_use ? own + 1 : own;
+  }
+
+  bool fill(std::size_t slot) {
+    const std::scoped_lock filling(fill_mutex_);
+    drained_ = drained_ || !units_.fill(slot);
+    if (drained_) return false;
+    const std::scoped_lock lock(mutex_);
+    states_[slot] = {true, false, made_++};
+    return true;
+  }
+
+  void hand_in(std::size_t slot) {
+    std::unique_lock lock(mutex_);
+    states_[slot].ready = true;
+    while (!ended_) {
+      const auto next = std::find_if(states_.begin(), states_.end(), [&](const Slot& s) {
+        return s.ready && s.number == emitted_;
+      });
+      if (next == states_.end()) return;
+      next->ready = false;
+      lock.unlock();
+      if (!units_.emit(static_cast<std::size_t>(next - states_.begin()))) end();
+      lock.lock();
+      next->in_use = false;
+      ++emitted_;
+      freed_.notify_all();
+    }
+  }
+
+  void end() {
+    stop_.request();
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    freed_.notify_all();
+  }
+
+  OrderedUnits& units_;
+  Stop& stop_;
+  std::atomic<std::size_t> joined_ = 0;
+  /// Held while a unit is made, which may wait for input.
+  std::mutex fill_mutex_;
+  bool drained_ = false;
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::vector<Slot> states_;
+  std::size_t made_ = 0;
+  std::size_t emitted_ = 0;
+  bool ended_ = false;
+};
 
 }  // namespace
 
@@ -38,45 +106,27 @@ void on_threads(unsigned threads, Stop& stop, const std::function<void()>& work)
     work();
     return;
   }
-  in_arena(threads, [&] {
+  const auto work_or_stop = [&] {
+    try {
+      work();
+    } catch (...) {
+      stop.request();
+      throw;
+    }
+  };
+  // Lets a caller have more threads than cores. A lower limit of the application's still holds.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  std::max(threads, available_threads()));
+  tbb::task_arena(static_cast<int>(threads)).execute([&] {
     tbb::task_group group;
-    for (unsigned i = 0; i < threads; ++i) group.run([&] { stopping_on_error(stop, work); });
+    for (unsigned i = 0; i < threads; ++i) group.run(work_or_stop);
     group.wait();
   });
 }
 
 void run_in_order(OrderedUnits& units, const Run& run) {
-  const std::size_t slots = OrderedUnits::slots(run.threads);
-  if (slots == 1) {
-    while (units.fill(0)) {
-      units.work(0);
-      if (!units.emit(0)) break;
-    }
-    return;
-  }
-  std::size_t made = 0;
-  std::atomic<bool> ended = false;
-  const auto fill = [&](tbb::flow_control& flow) {
-    const std::size_t slot = made++ % slots;
-    if (ended || !units.fill(slot)) flow.stop();
-    return slot;
-  };
-  const auto work = [&](std::size_t slot) {
-    units.work(slot);
-    return slot;
-  };
-  const auto emit = [&](std::size_t slot) {
-    if (ended || stopping_on_error(run.stop, [&] { return units.emit(slot); })) return;
-    ended = true;
-    run.stop.request();
-  };
-  in_arena(run.threads, [&] {
-    using tbb::filter_mode;
-    tbb::parallel_pipeline(
-        slots, tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, fill) &
-                   tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, work) &
-                   tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, emit));
-  });
+  Relay relay(units, run);
+  on_threads(run.threads, run.stop, [&] { relay.take_part(); });
 }
 
 }  // namespace csp::detail

@@ -18,7 +18,7 @@ void on_threads(unsigned threads, Stop& stop, const std::function<void()>& work)
 /// lives in one of `slots(threads)` places that the implementation owns, so memory stays flat.
 class OrderedUnits {
  public:
-  static std::size_t slots(unsigned threads) { return threads == 1 ? 1 : 4 * std::size_t{threads}; }
+  static std::size_t slots(unsigned threads) { return 2 * std::size_t{threads}; }
 
   /// Puts the next unit in the slot, or returns false.
   virtual bool fill(std::size_t slot) = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <vector>
@@ -39,7 +40,9 @@ class RankedChooser : public VarChooser {
     Entry best{closed, 0};
     if (leaves_.empty()) {
       for (std::uint32_t i = 0; i < candidates.size(); ++i) {
-        if (const double rank = key(store, candidates[i]); rank < best.rank) best = {rank, i};
+        const double rank = key(store, candidates[i]);
+        best.place += (i - best.place) * static_cast<std::uint32_t>(rank < best.rank);
+        best.rank = std::min(rank, best.rank);
       }
     } else {
       refresh(store, candidates);
@@ -73,7 +76,9 @@ class RankedChooser : public VarChooser {
   };
 
   [[nodiscard]] double key(const Store& store, Var var) const {
-    return store.open(var) ? static_cast<const Derived&>(*this).rank(store, var) : closed;
+    // Here and in the scan, arithmetic stands in for branches that could not be predicted.
+    static constexpr std::array<double, 2> handicap{closed, 0};
+    return static_cast<const Derived&>(*this).rank(store, var) + handicap[store.open(var) ? 1 : 0];
   }
 
   [[nodiscard]] Entry winner(std::size_t node) const {

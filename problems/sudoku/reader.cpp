@@ -1,6 +1,7 @@
 #include "problems/sudoku/reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <tuple>
 
@@ -55,23 +56,25 @@ Guess guess_size(const Sample& sample) {
   return guess;
 }
 
-int detect_size(Lines& lines, Sample& sample) {
+/// Reads until a large puzzle is certain. Small ones may be rows or scraps of larger puzzles, so
+/// they take the whole sample, or for size 6 all that has come so far.
+Guess sample_and_guess(Lines& lines, Sample& sample) {
   constexpr std::size_t most_lines = 100;
-  constexpr std::size_t enough_text = 4000;
-  std::size_t text_size = 0;
-  while (sample.size() < most_lines &&
-         (text_size < enough_text || !guess_size(sample).has_puzzle)) {
-    if (lines.would_wait()) {
-      // A line of 16 cells may be the start of a larger grid.
-      if (const Guess guess = guess_size(sample); guess.has_puzzle && guess.size > 4) break;
+  while (sample.size() < most_lines) {
+    if (const bool waiting = lines.would_wait();
+        waiting || (sample.size() >= 4 && std::has_single_bit(sample.size()))) {
+      const Guess guess = guess_size(sample);
+      if (guess.has_puzzle && guess.size > (waiting ? 4 : 6)) return guess;
     }
     const auto text = lines.next();
     if (!text) break;
     sample.emplace_back(*text, lines.number());
-    if (text_size >= enough_text) text_size = 0;
-    text_size += text->size();
   }
-  const Guess guess = guess_size(sample);
+  return guess_size(sample);
+}
+
+int detect_size(Lines& lines, Sample& sample) {
+  const Guess guess = sample_and_guess(lines, sample);
   if (guess.rival) {
     throw Error(fmt::format("{}: these could be puzzles of size {} or {}; choose with --size",
                             lines.name(), guess.size, *guess.rival));
