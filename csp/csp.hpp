@@ -8,6 +8,7 @@
 #include "csp/constraints/all_different.hpp"
 #include "csp/constraints/compare.hpp"
 #include "csp/constraints/predicate.hpp"
+#include "csp/estimate.hpp"
 #include "csp/model/model.hpp"
 #include "csp/packed/simd.hpp"
 #include "csp/solve.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "csp/core/space.hpp"
@@ -20,8 +21,12 @@ class Retreat {
   /// Every decision had a part in a solution, so the search steps back one level.
   std::uint32_t after_solution(const Space& space) {
     if (kind_ != LookBack::chronological) remember(space, space.level(), true);
+    guilty_levels_.clear();
     return space.level();
   }
+
+  /// For each level, whether the last answer blamed it. Empty if that answer blamed none.
+  [[nodiscard]] std::span<const char> guilty_levels() const { return guilty_levels_; }
 
  private:
   std::uint32_t jump(const Space& space);

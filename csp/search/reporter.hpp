@@ -24,6 +24,17 @@ class Reporter {
     reported_ = space_.records().size() + 1;
   }
 
+  /// `decisions` are those in force, and `guilty` is empty or has an entry for every level.
+  void blame(std::span<const Atom> decisions, std::span<const char> guilty) {
+    if (!reasons_ || guilty.empty()) return;
+    guilty = guilty.last(decisions.size());
+    causes_.clear();
+    for (std::size_t i = 0; i < decisions.size(); ++i) {
+      if (guilty[i] != 0) causes_.push_back(decisions[i]);
+    }
+    observer_->blame(causes_);
+  }
+
   void backtrack() {
     if (observer_ == nullptr) return;
     observer_->backtrack(space_.level());
@@ -34,9 +45,14 @@ class Reporter {
     if (observer_ != nullptr) observer_->solution(space_);
   }
 
+  void exhausted() {
+    if (observer_ != nullptr) observer_->exhausted();
+  }
+
   /// Reports the changes since the last call.
   void prunings() {
     if (!reasons_) return;
+    observer_->checked(space_.checks());
     for (const auto records = space_.records(); reported_ < records.size(); ++reported_) {
       observer_->prune(records[reported_].change, causes(reported_));
     }

@@ -59,12 +59,37 @@ bool Solver::begin(std::span<const Var> scope, std::span<const Step> path) {
   scope_ = scope;
   decisions_.clear();
   demand_.reset();
-  const bool alive = std::all_of(path.begin(), path.end(), [&](const Step& step) {
-    return (step.taken ? take(step.decision) : refute(step.decision)) && settle();
-  });
+  const bool alive =
+      std::all_of(path.begin(), path.end(), [&](const Step& step) { return follow(step); });
   state_ = alive ? State::alive : State::failed;
   var_chooser_->begin(space_, scope_);
   return alive;
+}
+
+bool Solver::follow(const Step& step) {
+  return (step.taken ? take(step.decision) : refute(step.decision)) && settle();
+}
+
+Solver::Outcome Solver::try_branches(std::vector<Branch>& alive) {
+  alive.clear();
+  auto decision = choose();
+  if (!decision) return Outcome::solution;
+  const auto keep = [&](bool taken) {
+    long double assignments = 1;
+    for (const Var var : scope_) assignments *= static_cast<std::int64_t>(space_.size(var));
+    alive.push_back({{*decision, taken}, assignments});
+  };
+  // A level of its own, so that the refutations can be undone.
+  space_.push_level();
+  ++floor_;
+  while (decision && !out_of_nodes() && !stop_.requested()) {
+    if (descend(*decision)) keep(true);
+    const bool refuted = ascend(floor_ + 1);
+    if (refuted && two_way_) keep(false);
+    decision = refuted && !two_way_ ? choose() : std::nullopt;
+  }
+  space_.backtrack(--floor_);
+  return decision || stop_.requested() ? Outcome::stopped : Outcome::exhausted;
 }
 
 Solver::Outcome Solver::next() {
@@ -81,10 +106,15 @@ Solver::Outcome Solver::next() {
       if (out_of_nodes()) break;
       alive = descend(*decision);
     } else {
-      if (space_.level() == floor_) return Outcome::exhausted;
-      const auto level = state_ == State::solved ? retreat_.after_solution(space_)
-                                                 : retreat_.after_failure(space_);
-      if (level <= floor_) return Outcome::exhausted;
+      auto level = space_.level();
+      if (level > floor_) {
+        level = state_ == State::solved ? retreat_.after_solution(space_)
+                                        : retreat_.after_failure(space_);
+      }
+      if (level <= floor_) {
+        reporter_.exhausted();
+        return Outcome::exhausted;
+      }
       if (two_way_ && out_of_nodes()) break;
       // Refuting a first decision is progress that outlasts restarts, so it is never skipped.
       const bool again =
@@ -121,6 +151,7 @@ bool Solver::descend(const Atom& decision) {
 
 bool Solver::ascend(std::uint32_t level) {
   const Atom decision = decisions_[level - floor_ - 1];
+  reporter_.blame(decisions_, retreat_.guilty_levels());
   decisions_.resize(level - floor_ - 1);
   space_.backtrack(level - 1);
   reporter_.backtrack();

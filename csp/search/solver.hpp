@@ -20,6 +20,12 @@ struct Step {
   bool taken = true;
 };
 
+/// A step that does not fail at once, and the product of the domains' sizes after it.
+struct Branch {
+  Step step;
+  long double assignments = 0;
+};
+
 /// The backtracking loop. Every strategy, order and goal runs through `next`.
 class Solver {
  public:
@@ -35,6 +41,13 @@ class Solver {
   /// node fails. The path's own nodes are not counted.
   bool begin(std::span<const Var> scope, std::span<const Step> path = {});
 
+  /// Extends the path that `begin` took by one step. Returns false if that node fails.
+  bool follow(const Step& step);
+
+  /// Tries each branch at the end of that path, as `next` would, but goes no deeper. It counts the
+  /// nodes, lists those that do not fail, and returns `exhausted` once it has tried all.
+  Outcome try_branches(std::vector<Branch>& alive);
+
   /// Searches on to the next solution, which the store then holds.
   Outcome next();
 
@@ -48,6 +61,8 @@ class Solver {
   /// How many of the interchangeable values the decisions in force use.
   [[nodiscard]] std::size_t values_used() const { return static_cast<std::size_t>(used_.get()); }
   [[nodiscard]] Stats stats() const;
+  /// Whether the variable order changes with the failures that it sees.
+  [[nodiscard]] bool learns_order() const { return blames_; }
 
   /// The objective's domain at the top of the tree, which holds every solution not yet found.
   [[nodiscard]] Interval objective_range() const { return objective_range_; }
