@@ -1,6 +1,6 @@
-add_executable(ferz-bench main.cpp contest.cpp measure.cpp suites.cpp)
+add_executable(ferz-bench main.cpp contest.cpp measure.cpp plots.cpp suites.cpp)
 target_compile_options(ferz-bench PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(ferz-bench PRIVATE ferz::problems CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(ferz-bench PRIVATE ferz::lab CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The baselines get every advantage, since they run only where they are built.
 add_executable(ferz-baseline baseline.cpp)

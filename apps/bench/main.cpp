@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "apps/bench/contest.hpp"
+#include "apps/bench/plots.hpp"
 #include "problems/common/csv.hpp"
 #include "problems/common/files.hpp"
 
@@ -21,6 +22,7 @@ struct Request {
   std::vector<std::string> peers;
   int repeat = 3;
   std::string csv;
+  std::string plots;
 };
 
 Suite& find_suite(std::vector<Suite>& all, const std::string& name) {
@@ -77,6 +79,7 @@ std::string table_of(const std::vector<Entry>& entries) {
 void run(std::vector<Suite> all, Request request, const std::string& bin_folder) {
   for (const auto& peer : request.peers) add_peer(all, peer);
   if (!request.csv.empty()) check_writable(request.csv);
+  if (!request.plots.empty()) make_folder(request.plots);
   if (request.suites.empty()) {
     for (const Suite& suite : all) {
       if (!suite.sizes.empty()) request.suites.push_back(suite.name);
@@ -93,6 +96,7 @@ void run(std::vector<Suite> all, Request request, const std::string& bin_folder)
       entries.insert(entries.end(), more.begin(), more.end());
       if (!request.csv.empty()) write_file(request.csv, csv_of(entries));
     }
+    if (!request.plots.empty()) write_plots(suite, entries, request.plots);
   }
   std::cout << table_of(entries);
 }
@@ -118,6 +122,7 @@ int main(int argc, char** argv) try {
   program.add_option("--repeat", request.repeat, "Runs of each (default: 3)")
       ->check(CLI::Range(1, 10'000));
   program.add_option("--csv", request.csv, "Write every run to this file");
+  program.add_option("--plots", request.plots, "Draw time against N in this folder");
   program.footer(ferz::format_table(listing) + R"(
 A ratio is a program's median time over that of Ferz.
 

@@ -3,12 +3,19 @@
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/tracing.hpp"
+#include "apps/ferz/views.hpp"
 #include "problems/colouring/check.hpp"
+#include "problems/colouring/model.hpp"
 #include "problems/colouring/picture.hpp"
 #include "problems/common/files.hpp"
 
 namespace ferz::cli {
 namespace {
+
+std::string colours_label(std::uint32_t colours) {
+  return fmt::format("{} colour{}", colours, colours == 1 ? "" : "s");
+}
 
 class ColourCommand {
  public:
@@ -23,6 +30,8 @@ class ColourCommand {
   Exit check(Output& output) const;
   [[nodiscard]] csp::Options options() const;
   colouring::Result search();
+  void start_trace(const std::string& title);
+  void trace_around(std::uint32_t fewest);
   Exit print(const colouring::Result& result, Output& output) const;
 
   Settings settings_;
@@ -35,6 +44,8 @@ class ColourCommand {
   std::optional<std::string> check_;
   Stopwatch stopwatch_;
   colouring::NamedGraph graph_;
+  std::optional<lab::Trace> trace_;
+  csp::Observer* observer_ = nullptr;
 };
 
 void ColourCommand::add_flags(CLI::App& command) {
@@ -55,6 +66,7 @@ void ColourCommand::add_flags(CLI::App& command) {
       ->excludes(count, first, svg, dot);
   count->excludes(first, svg, dot);
   settings_.add_to(command);
+  command.get_option("--trace")->excludes("--check");
   command.footer(R"(Prints VERTEX COLOUR on each line. Minimising takes at most 60 s by default.
 
 Examples:
@@ -76,7 +88,13 @@ Exit ColourCommand::run(Output& output) {
   for (const auto& warning : graph_.warnings) say(warning);
   if (svg_) colouring::check_drawable(graph_.graph);
   if (check_) return check(output);
-  if (!count_) return print(search(), output);
+  if (settings_.trace) start_trace(input.short_name());
+  if (!count_) {
+    const auto result = search();
+    if (trace_ && !colours_) trace_around(result.colours);
+    if (trace_) write_trace(settings_, *trace_);
+    return print(result, output);
+  }
 
   const auto result = [&] {
     Progress progress(settings_.time_limit);
@@ -84,6 +102,7 @@ Exit ColourCommand::run(Output& output) {
     counting.on_progress = [&](double share) { progress.set_share(share); };
     return colouring::count(graph_.graph, *colours_, counting);
   }();
+  if (trace_) write_trace(settings_, *trace_);
   return report_count(settings_, result, {{"colours", *colours_}}, output);
 }
 
@@ -106,6 +125,7 @@ csp::Options ColourCommand::options() const {
   if (options.limits.time)
     *options.limits.time -= std::chrono::duration<double>(stopwatch_.seconds());
   options.first_valid = first_valid_;
+  options.observer = observer_;
   return options;
 }
 
@@ -120,6 +140,29 @@ colouring::Result ColourCommand::search() {
                                progress.set_note(fmt::format("{} colours, at least {} needed",
                                                              best.colours, best.lower_bound));
                              });
+}
+
+void ColourCommand::start_trace(const std::string& title) {
+  check_trace_file(settings_);
+  trace_.emplace(graph_view(graph_, title), settings_.trace_events);
+  if (!colours_) return;
+  // One colouring never needs more colours than there are vertices, and is not offered them.
+  const auto colours = count_ ? *colours_ : std::min(*colours_, graph_.graph.size());
+  observer_ = &trace_->add_search(colouring::model(graph_.graph, colours), options(),
+                                  colours_label(colours));
+}
+
+/// Minimising asks many questions of ever smaller graphs. The two that settle it are recorded, on
+/// the whole graph: are so many colours enough, and is one fewer?
+void ColourCommand::trace_around(std::uint32_t fewest) {
+  for (auto colours = fewest; colours > 0 && colours + 1 >= fewest; --colours) {
+    const csp::Model model = colouring::model(graph_.graph, colours);
+    csp::Options recorded = settings_.options();
+    recorded.method = csp::Method::search;
+    recorded.limits = {};
+    trace_->watch_until_cut(model, recorded, colours_label(colours));
+    csp::solve(model, recorded);
+  }
 }
 
 Exit ColourCommand::print(const colouring::Result& result, Output& output) const {

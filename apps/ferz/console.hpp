@@ -39,6 +39,8 @@ class Input {
 
   [[nodiscard]] std::istream& stream();
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Without its folders.
+  [[nodiscard]] std::string short_name() const { return name_.substr(name_.rfind('/') + 1); }
 
  private:
   std::string name_;

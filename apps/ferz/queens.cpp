@@ -3,6 +3,8 @@
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/tracing.hpp"
+#include "apps/ferz/views.hpp"
 #include "problems/common/files.hpp"
 #include "problems/common/text.hpp"
 #include "problems/queens/check.hpp"
@@ -82,6 +84,7 @@ void QueensCommand::add_flags(CLI::App& command) {
   first->excludes(all, limit);
   svg->excludes(all, limit);
   settings_.add_to(command);
+  check->excludes("--trace");
   command.footer(R"(A solution is one line: the column of the queen in each row, from 1.
 
 Examples:
@@ -89,6 +92,7 @@ Examples:
   ferz queens 18 --count
   ferz queens 8 --all --unique --chess
   ferz queens 12 --place d4 --block 1,1 --svg board.svg
+  ferz queens 6 --strategy fc --trace search.html
   ferz queens 1000 | ferz queens 1000 --check -)");
 }
 
@@ -102,9 +106,12 @@ Exit QueensCommand::run(Output& output) {
   const csp::Model model = queens::model(board_);
   csp::Options options = settings_.options();
   options.up_to_symmetry = unique_;
-  if (count_) return count(model, options, output);
   if (first_ && settings_.reorders()) limit_ = 1;
-  return all_ || limit_ ? list(model, options, output) : one(model, options, output);
+  const auto view = [&] { return queens_view(board_.size); };
+  return traced(settings_, view, model, options, [&] {
+    if (count_) return count(model, options, output);
+    return all_ || limit_ ? list(model, options, output) : one(model, options, output);
+  });
 }
 
 Exit QueensCommand::check(Output& output) const {

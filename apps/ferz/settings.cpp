@@ -1,24 +1,11 @@
 #include "apps/ferz/settings.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "problems/common/error.hpp"
 #include "problems/common/text.hpp"
 
 namespace ferz::cli {
-namespace {
-
-template <typename Part>
-std::string names_of(const std::vector<Part>& parts) {
-  std::vector<std::string> names;
-  names.reserve(parts.size());
-  for (const Part& part : parts) names.push_back(part.name);
-  return fmt::format("{}", fmt::join(names, ", "));
-}
-
-}  // namespace
 
 CLI::Option* add_integer(CLI::App& command, const std::string& name,
                          std::function<void(std::int64_t)> store, std::int64_t least,
@@ -56,6 +43,15 @@ void Settings::add_run_flags(CLI::App& command) {
   command.add_flag("--json", json, "Print JSON, one object a line")->group(group);
 }
 
+void Settings::add_trace_flags(CLI::App& command, const std::string& group) {
+  auto* file = command.add_option("--trace", trace, "Record the search, as .html or .jsonl");
+  file->type_name("FILE")->group(group);
+  add_integer(command, "--trace-events", &trace_events, 1, 1'000'000,
+              fmt::format("Cut the record after this many events (default: {})", trace_events))
+      ->needs(file)
+      ->group(group);
+}
+
 void Settings::add_to(CLI::App& command) {
   add_run_flags(command);
   const auto add = [&](const char* name, std::string& target, const char* type, std::string help) {
@@ -65,6 +61,7 @@ void Settings::add_to(CLI::App& command) {
   add("--strategy", strategy, "S", names_of(csp::strategies()));
   add("--var-order", var_order, "V", names_of(csp::var_orders()));
   add("--value-order", value_order, "W", names_of(csp::value_orders()));
+  add_trace_flags(command, "Method");
 }
 
 bool Settings::reorders() const {

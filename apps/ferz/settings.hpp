@@ -9,6 +9,7 @@
 #include <string>
 
 #include "apps/ferz/console.hpp"
+#include "apps/lab/trace.hpp"
 #include "csp/csp.hpp"
 
 namespace ferz::cli {
@@ -31,6 +32,14 @@ CLI::Option* add_integer(CLI::App& command, const std::string& name, Target* tar
       command, name, [target](std::int64_t value) { *target = value; }, least, most, help);
 }
 
+/// The names of some strategies or orders, for a help text.
+template <typename Part>
+std::string names_of(const std::vector<Part>& parts) {
+  std::string names;
+  for (const Part& part : parts) names += (names.empty() ? "" : ", ") + part.name;
+  return names;
+}
+
 /// The flags that every subcommand takes.
 struct Settings {
   unsigned threads = 0;
@@ -43,10 +52,13 @@ struct Settings {
   std::string strategy;
   std::string var_order;
   std::string value_order;
+  std::optional<std::string> trace;
+  std::size_t trace_events = lab::Trace::default_max_events;
 
   /// The limits, the seed and the forms of output.
   void add_run_flags(CLI::App& command);
-  /// Those, and the choice of method and pruning.
+  void add_trace_flags(CLI::App& command, const std::string& group);
+  /// All those, and the choice of method and pruning.
   void add_to(CLI::App& command);
 
   /// Whether an order is asked for under which solutions do not come lexicographically.

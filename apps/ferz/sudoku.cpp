@@ -3,6 +3,9 @@
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/sudoku_shape.hpp"
+#include "apps/ferz/tracing.hpp"
+#include "apps/ferz/views.hpp"
 #include "problems/common/files.hpp"
 #include "problems/sudoku/check.hpp"
 #include "problems/sudoku/generate.hpp"
@@ -27,10 +30,10 @@ class SudokuCommand {
     std::uint64_t last_now : 1;
   };
 
-  void set_layout(int size);
   Exit generate(Output& output);
   Exit answer_file(Output& output);
   csp::Batch::Supply supply(csp::Job& job);
+  void trace_puzzle() const;
   void print(const csp::Job& job, const csp::Answer& answer, Output& output);
   void print_grid(const sudoku::Alphabet& alphabet, const sudoku::Grid& puzzle,
                   const sudoku::Grid& grid, Json about, Output& output);
@@ -43,14 +46,9 @@ class SudokuCommand {
   bool count_ = false;
   bool unique_ = false;
   bool as_board_ = false;
-  bool diagonal_ = false;
   std::optional<std::string> svg_;
-  std::optional<std::string> regions_;
-  std::optional<std::string> symbols_;
-  std::optional<int> size_;
+  SudokuShape shape_;
 
-  std::optional<sudoku::Layout> layout_;
-  std::optional<sudoku::Alphabet> alphabet_;
   std::optional<Input> input_;
   std::optional<Lines> lines_;
   std::optional<sudoku::Reader> reader_;
@@ -60,6 +58,8 @@ class SudokuCommand {
   csp::Stats method_;
   // The source and the printer may run at the same time, so each has its own cache line.
   alignas(64) sudoku::Puzzle puzzle_;
+  /// Counted only for a trace.
+  std::uint64_t well_formed_ = 0;
   alignas(64) std::string line_;
   std::uint64_t printed_ = 0;
   bool drawn_ = false;
@@ -73,16 +73,13 @@ void SudokuCommand::add_flags(CLI::App& command) {
   auto* unique = command.add_flag("--unique", unique_, "unique, multiple or none for each puzzle");
   auto* board = command.add_flag("--board", as_board_, "Print grids, with the givens in brackets");
   auto* svg = command.add_option("--svg", svg_, "Draw the first solution")->type_name("FILE");
-  command.add_flag("--diagonal", diagonal_, "The two long diagonals hold every value too");
-  command.add_option("--regions", regions_, "A jigsaw: a label for each cell")->type_name("FILE");
-  command.add_option("--alphabet", symbols_, "The values in order, such as 0123456789ABCDEF")
-      ->type_name("CHARS");
-  add_integer(command, "--size", &size_, 2, 25, "4, 6, 9, 12, 16 or 25");
+  shape_.add_flags(command);
   add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
       ->excludes(file, count, unique);
   count->excludes(unique, board, svg);
   unique->excludes(board, svg);
   settings_.add_to(command);
+  command.get_option("--trace")->excludes("--generate");
   command.footer(R"(Prints one line for each puzzle: its solution, "no solution" or "invalid".
 
 Examples:
@@ -96,34 +93,19 @@ Exit SudokuCommand::run(Output& output) {
   if (!file_ && !generate_)
     throw Error("name a file of puzzles, or - for standard input, or --generate");
   if (svg_) check_writable(*svg_);
-  if (symbols_) alphabet_.emplace(*symbols_);
-  if (regions_) {
-    Input map(*regions_);
-    Lines lines(map.stream(), map.name());
-    layout_.emplace(sudoku::read_regions(lines), diagonal_);
-    set_layout(layout_->size());
-  }
-  if (size_) set_layout(*size_);
-  if (alphabet_) set_layout(alphabet_->size());
+  if (settings_.trace) check_trace_file(settings_);
+  shape_.read_flags();
   return generate_ ? generate(output) : answer_file(output);
 }
 
-void SudokuCommand::set_layout(int size) {
-  if (size_ && size != *size_) {
-    throw Error(fmt::format("--size, --alphabet and --regions disagree: {} and {}", *size_, size));
-  }
-  size_ = size;
-  if (!layout_) layout_.emplace(size, diagonal_);
-}
-
 Exit SudokuCommand::generate(Output& output) {
-  set_layout(size_.value_or(9));
-  const auto alphabet = alphabet_.value_or(sudoku::Alphabet::usual(*size_));
-  if (*size_ > 16 && !settings_.time_limit) {
+  shape_.set_size(shape_.size.value_or(9));
+  const auto alphabet = shape_.alphabet.value_or(sudoku::Alphabet::usual(*shape_.size));
+  if (*shape_.size > 16 && !settings_.time_limit) {
     say("a minimal puzzle of this size can take days; --time-limit or Ctrl-C gives the best so "
         "far");
   }
-  sudoku::Generator generator(*layout_, settings_.options());
+  sudoku::Generator generator(*shape_.layout, settings_.options());
   method_.method = generator.stats().method;
   bool complete = true;
   for (Progress progress(settings_.time_limit); complete && printed_ < *generate_;) {
@@ -145,11 +127,14 @@ Exit SudokuCommand::generate(Output& output) {
 Exit SudokuCommand::answer_file(Output& output) {
   input_.emplace(*file_);
   lines_.emplace(input_->stream(), input_->name());
-  reader_.emplace(*lines_, size_, alphabet_);
-  set_layout(reader_->size());
-  csp::Model model = sudoku::model(*layout_);
+  reader_.emplace(*lines_, shape_.size, shape_.alphabet);
+  shape_.set_size(reader_->size());
+  csp::Model model = sudoku::model(*shape_.layout);
   cells_ = model.variables();
-  csp::Batch batch(std::move(model), settings_.options());
+  csp::Options options = settings_.options();
+  if (settings_.trace && options.method == csp::Method::automatic)
+    options.method = csp::Method::search;
+  csp::Batch batch(std::move(model), options);
   method_.method = batch.stats().method;
 
   const bool complete = [&] {
@@ -177,6 +162,8 @@ csp::Batch::Supply SudokuCommand::supply(csp::Job& job) {
   if (!reader_->next(puzzle_)) return csp::Batch::Supply::end;
   if (puzzle_.fault.empty()) {
     sudoku::add_givens(puzzle_.cells, cells_, job.givens);
+    if (settings_.trace && ++well_formed_ == 1) trace_puzzle();
+    if (well_formed_ == 2) say("the trace shows only the first puzzle");
   } else {
     say(Error(input_->name(), puzzle_.line, puzzle_.fault).what());
     // A job that fails at once keeps the puzzle's place in the stream.
@@ -185,6 +172,24 @@ csp::Batch::Supply SudokuCommand::supply(csp::Job& job) {
   const Tag tag{puzzle_.line, puzzle_.alphabet, !puzzle_.fault.empty(), reader_->would_wait()};
   job.tag = std::bit_cast<std::uint64_t>(tag);
   return tag.last_now ? csp::Batch::Supply::last_now : csp::Batch::Supply::job;
+}
+
+/// Makes the search that the batch is about to, up to where the trace is cut.
+void SudokuCommand::trace_puzzle() const {
+  const csp::Model model = sudoku::model(*shape_.layout, puzzle_.cells);
+  csp::Options options = settings_.options();
+  lab::Trace trace(sudoku_view(*shape_.layout, reader_->alphabet(puzzle_.alphabet)),
+                   settings_.trace_events);
+  trace.watch_until_cut(model, options);
+  if (count_) {
+    csp::count(model, options);
+  } else if (int seen = 0; unique_) {
+    csp::solutions(
+        model, [&](const csp::Solution& /*solution*/) { return ++seen < 2; }, options);
+  } else {
+    csp::solve(model, options);
+  }
+  write_trace(settings_, trace);
 }
 
 void SudokuCommand::print(const csp::Job& job, const csp::Answer& answer, Output& output) {
@@ -225,11 +230,11 @@ void SudokuCommand::print(const csp::Job& job, const csp::Answer& answer, Output
 }
 
 void SudokuCommand::explain_no_solution(const Tag& tag, const sudoku::Grid& puzzle) const {
-  const auto clash = sudoku::find_clash(*layout_, puzzle);
+  const auto clash = sudoku::find_clash(*shape_.layout, puzzle);
   if (!clash) return;
   say(Error(input_->name(), tag.line,
-            fmt::format("{} and {} are both {}, in {}", layout_->cell_name(clash->first),
-                        layout_->cell_name(clash->second),
+            fmt::format("{} and {} are both {}, in {}", shape_.layout->cell_name(clash->first),
+                        shape_.layout->cell_name(clash->second),
                         reader_->alphabet(tag.alphabet).symbol(puzzle[clash->first]), clash->unit))
           .what());
 }
@@ -245,13 +250,13 @@ void SudokuCommand::print_word(csp::Status status, std::string_view word, const 
 void SudokuCommand::print_grid(const sudoku::Alphabet& alphabet, const sudoku::Grid& puzzle,
                                const sudoku::Grid& grid, Json about, Output& output) {
   if (svg_ && !std::exchange(drawn_, true)) {
-    write_file(*svg_, sudoku::svg_board(*layout_, alphabet, puzzle, grid));
+    write_file(*svg_, sudoku::svg_board(*shape_.layout, alphabet, puzzle, grid));
   }
   std::string text;
   alphabet.append_line(grid, text);
   about[generate_ ? "puzzle" : "solution"] = text;
   if (as_board_) {
-    about["board"] = text = sudoku::text_board(*layout_, alphabet, puzzle, grid);
+    about["board"] = text = sudoku::text_board(*shape_.layout, alphabet, puzzle, grid);
     text.pop_back();
   }
   print_word(csp::Status::solved, text, about, output);

@@ -61,6 +61,21 @@ void check_writable(const fs::path& path) {
   if (::access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail_on("write", path, errno);
 }
 
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) fail_on("make the folder", path, error.value());
+  if (::access(path.c_str(), W_OK) != 0) fail_on("write", path, errno);
+}
+
+void append_file(const fs::path& path, std::string_view contents) {
+  const int file = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) fail_on("write", path, errno);
+  int error = write_all(file, contents);
+  if (::close(file) != 0 && error == 0) error = errno;
+  if (error != 0) fail_on("write", path, error);
+}
+
 void write_file(const fs::path& path, std::string_view contents) {
   check_writable(path);
   const bool direct = is_stream(path);

@@ -14,6 +14,12 @@ std::ifstream open_input(const std::filesystem::path& path);
 /// Error.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
+/// Adds to the end of a file that exists, in one write. Throws Error.
+void append_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Makes a folder and those above it, unless it is there. Throws Error if it cannot be written to.
+void make_folder(const std::filesystem::path& path);
+
 /// Throws the Error that `write_file` would, where that can be told before a long run.
 void check_writable(const std::filesystem::path& path);
 

@@ -20,6 +20,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// The value of a text that is one decimal integer and nothing else.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// The value of a text that is one finite decimal number, such as -2.5 or 1e-3, and nothing else.
+std::optional<double> parse_number(std::string_view text);
+
 /// A user's text in quotes, fit for a one-line message: short, and without control characters.
 std::string quote(std::string_view text);
 

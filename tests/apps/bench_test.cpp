@@ -5,10 +5,13 @@
 TEST_CASE("the benchmark runs every queens suite, and its baselines agree with Ferz", "[apps]") {
   const support::Shell shell;
   const auto table = shell.output(
-      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --peer 'count:mine=ferz queens {n} "
+      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --plots plots --peer 'count:mine=ferz "
+      "queens {n} "
       "--count'");
   CHECK_THAT(table, Catch::Contains("mirror") && Catch::Contains("mine") && Catch::Contains("352"));
   CHECK_THAT(shell.read("runs.csv"), Catch::StartsWith("suite,instance,program,run,seconds"));
+  CHECK_THAT(shell.read("plots/count-log.svg"),
+             Catch::Contains("count: time against N") && Catch::Contains(">mine<"));
 }
 
 TEST_CASE("the benchmark stops at a peer with another answer", "[apps]") {

@@ -1,0 +1,32 @@
+#include "apps/ferz/views.hpp"
+
+#include "problems/colouring/picture.hpp"
+
+namespace ferz::cli {
+
+lab::View queens_view(int size) {
+  return {.title = fmt::format("{} queen{}", size, size == 1 ? "" : "s"),
+          .kind = lab::View::Kind::queens};
+}
+
+lab::View sudoku_view(const sudoku::Layout& layout, const sudoku::Alphabet& alphabet) {
+  lab::View view{.title = layout.diagonal() ? "Diagonal Sudoku" : "Sudoku",
+                 .kind = lab::View::Kind::sudoku};
+  for (int value = 1; value <= layout.size(); ++value)
+    view.symbols.push_back(alphabet.symbol(value));
+  for (int cell = 0; cell < layout.cell_count(); ++cell)
+    view.regions.push_back(layout.region(cell));
+  return view;
+}
+
+lab::View graph_view(const colouring::NamedGraph& graph, const std::string& name) {
+  colouring::check_drawable(graph.graph);
+  lab::View view{.title = "Colouring " + name,
+                 .kind = lab::View::Kind::graph,
+                 .names = graph.names,
+                 .edges = graph.graph.edge_list()};
+  for (const auto [x, y] : colouring::layout(graph.graph)) view.positions.push_back({x, y});
+  return view;
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,161 @@
+'use strict';
+
+/**
+ * Puts searches on one line of time. They keep pace by nodes: all show node k together, and each
+ * waits at its last step of that node for those that have more to say.
+ * @param {Search[]} searches
+ * @returns {{steps: Step[][], nodeStarts: number[]}} For each search, its step at each position.
+ */
+function alignSearches(searches) {
+  /** @type {Step[][]} */
+  const steps = searches.map(() => []);
+  const nodeStarts = [];
+  const mostNodes = Math.max(...searches.map((search) => search.nodes.length));
+  for (let node = 0; node < mostNodes; ++node) {
+    nodeStarts.push(steps[0].length);
+    const spans = searches.map(({ nodes, last }) => ({
+      first: nodes[node]?.firstStep ?? last.index,
+      last: (nodes[node + 1]?.firstStep ?? last.index + 1) - 1,
+    }));
+    const longest = Math.max(...spans.map(({ first, last }) => last - first));
+    spans.forEach(({ first, last }, s) => {
+      for (let i = 0; i <= longest; ++i) steps[s].push(searches[s].steps[Math.min(first + i, last)]);
+    });
+  }
+  return { steps, nodeStarts };
+}
+
+/**
+ * @template {HTMLElement} Type
+ * @param {string} id
+ * @param {new () => Type} type
+ */
+function control(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no ${id}`);
+  return element;
+}
+
+/** The controls, which move every pane. */
+class Player {
+  /** @param {{view: View, searches: Search[]}} trace */
+  constructor({ view, searches }) {
+    const { steps, nodeStarts } = alignSearches(searches);
+    const main = control('panes', HTMLElement);
+    main.className = searches.length > 1 ? 'several' : 'single';
+    main.dataset.kind = view.kind;
+    this.steps = steps;
+    this.lastPosition = steps[0].length - 1;
+    this.position = 0;
+    /** The request for the next frame, while playing. */
+    this.playing = 0;
+    this.panes = searches.map((search) =>
+      new Pane(main, view, search, (node) => this.jump(nodeStarts[node.number])));
+    this.scrubber = control('scrubber', HTMLInputElement);
+    this.scrubber.max = String(this.lastPosition);
+    this.scrubber.addEventListener('input', () => this.jump(this.scrubber.valueAsNumber));
+    this.speed = control('speed', HTMLSelectElement);
+    this.listen();
+    this.setPlaying(false);
+    this.show(0);
+  }
+
+  listen() {
+    /** @type {Record<string, () => void>} By the id of a button. */
+    const buttons = {
+      first: () => this.jump(0),
+      back: () => this.jump(this.position - 1),
+      play: () => this.setPlaying(!this.playing),
+      forward: () => this.jump(this.position + 1),
+      last: () => this.jump(this.lastPosition),
+      failure: () => this.seek('fail', 1),
+      solution: () => this.seek('solution', 1),
+      whole: () => this.toggleWholeTree(),
+    };
+    for (const [id, act] of Object.entries(buttons)) control(id, HTMLButtonElement).addEventListener('click', act);
+
+    /** @type {Record<string, (() => void) | undefined>} */
+    const keys = {
+      Home: buttons.first, ArrowLeft: buttons.back, ' ': buttons.play, ArrowRight: buttons.forward,
+      End: buttons.last, f: buttons.failure, s: buttons.solution, t: buttons.whole,
+      F: () => this.seek('fail', -1), S: () => this.seek('solution', -1),
+      '+': () => this.changeSpeed(1), '=': () => this.changeSpeed(1), '-': () => this.changeSpeed(-1),
+    };
+    document.addEventListener('keydown', (event) => {
+      const act = keys[event.key];
+      if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      act();
+    });
+  }
+
+  /** @param {number} position */
+  show(position) {
+    this.position = Math.min(Math.max(position, 0), this.lastPosition);
+    this.scrubber.value = String(this.position);
+    const [here, last] = [this.position, this.lastPosition].map((n) => n.toLocaleString('en-GB'));
+    control('position', HTMLElement).textContent = `Step ${here} of ${last}`;
+    this.panes.forEach((pane, s) => pane.show(this.steps[s][this.position]));
+  }
+
+  /** @param {number} position */
+  jump(position) {
+    this.setPlaying(false);
+    this.show(position);
+  }
+
+  /**
+   * Goes to the nearest position at which some search comes to a step of this kind, or to the end.
+   * @param {Step['kind']} kind
+   * @param {1 | -1} direction
+   */
+  seek(kind, direction) {
+    let at = this.position + direction;
+    const arrives = () => this.steps.some((steps) => steps[at].kind === kind && steps[at - 1] !== steps[at]);
+    while (at > 0 && at < this.lastPosition && !arrives()) at += direction;
+    this.jump(at);
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    cancelAnimationFrame(this.playing);
+    this.playing = 0;
+    control('play', HTMLButtonElement).textContent = playing ? 'Pause' : 'Play';
+    // A screen reader could not keep up with play.
+    for (const { story } of this.panes) story.setAttribute('aria-live', playing ? 'off' : 'polite');
+    if (!playing) return;
+    if (this.position === this.lastPosition) this.show(0);
+    let before = performance.now();
+    let due = 1;
+    /** @param {number} now */
+    const frame = (now) => {
+      // Frames stop in a hidden tab, and that time must not be made up at once.
+      due += (Math.min(Math.max(now - before, 0), 250) / 1000) * Number(this.speed.value);
+      before = now;
+      if (due >= 1) this.show(this.position + Math.floor(due));
+      due %= 1;
+      if (this.position === this.lastPosition) this.setPlaying(false);
+      else this.playing = requestAnimationFrame(frame);
+    };
+    this.playing = requestAnimationFrame(frame);
+  }
+
+  /** @param {1 | -1} change */
+  changeSpeed(change) {
+    const { speed } = this;
+    speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + change, 0), speed.length - 1);
+  }
+
+  toggleWholeTree() {
+    const whole = !this.panes[0].tree.whole;
+    control('whole', HTMLButtonElement).setAttribute('aria-pressed', String(whole));
+    for (const { tree } of this.panes) {
+      tree.whole = whole;
+      tree.show(tree.step);
+    }
+  }
+}
+
+const recorded = readTrace(control('events', HTMLScriptElement).text);
+const player = recorded.searches.length > 0 ? new Player(recorded) : null;
+if (!player) control('panes', HTMLElement).textContent = 'No search was recorded.';

@@ -1,0 +1,178 @@
+#include <catch2/catch.hpp>
+#include <numeric>
+#include <sstream>
+
+#include "apps/lab/lab.hpp"
+#include "problems/queens/model.hpp"
+
+namespace {
+
+namespace lab = ferz::lab;
+
+lab::Study queens_study(const std::vector<int>& sizes, const std::vector<std::string>& strategies) {
+  lab::Study study;
+  for (const int n : sizes) {
+    study.instances.push_back(
+        {fmt::format("q{}", n), [n] { return ferz::queens::model({.size = n}); }, 1.0 * n, "N"});
+  }
+  for (const auto& name : strategies) study.strategies.push_back(csp::strategy(name));
+  return study;
+}
+
+lab::Run made_up_run(const char* instance, double size, lab::Outcome outcome, double nodes) {
+  return {.instance = instance,
+          .parameter = "N",
+          .size = size,
+          .strategy = "bt",
+          .outcome = outcome,
+          .figures = {.nodes = nodes, .seconds = nodes / 1000}};
+}
+
+lab::Plot plot_named(const std::vector<lab::Run>& runs, const std::string& name) {
+  for (auto& named : lab::plots(runs)) {
+    if (named.name == name) return std::move(named.plot);
+  }
+  throw std::out_of_range("there is no plot named " + name);
+}
+
+std::string csv_of(const std::vector<lab::Run>& runs) {
+  std::string text = lab::csv_header();
+  for (const auto& run : runs) text += lab::csv_row(run);
+  return text;
+}
+
+std::vector<lab::Run> runs_in(const std::string& csv) {
+  std::istringstream input(csv);
+  return lab::read_csv(input, "runs.csv");
+}
+
+}  // namespace
+
+TEST_CASE("a study runs its grid, and counts the nodes at each depth", "[apps]") {
+  auto study = queens_study({4, 8}, {"bt", "default"});
+  study.value_orders = {csp::value_order("min"), csp::value_order("random")};
+  study.repeats = 2;
+  study.seed = 5;
+  std::size_t heard = 0;
+  study.on_start = [&](const lab::Run&, double share) { CHECK(share == heard / 16.0); };
+  study.on_finish = [&](const lab::Run&) { ++heard; };
+  const auto runs = lab::run(study);
+  REQUIRE(runs.size() == 16);
+  for (const auto& run : runs) {
+    CHECK(run.figures.solutions == (run.size == 4 ? 2 : 92));
+    CHECK(std::accumulate(run.nodes_by_depth.begin(), run.nodes_by_depth.end(), 0.0) ==
+          run.figures.nodes);
+  }
+  // Eight tries below each way to place 0, 1, ... 7 queens.
+  CHECK(runs[8].nodes_by_depth == std::vector<double>{8, 64, 336, 1120, 2752, 4544, 4400, 2496});
+  CHECK(runs[12].nodes_by_depth[0] == 2);
+  CHECK(runs[12].nodes_by_depth[1] == 4);
+  CHECK(runs[1].seed == 6);
+
+  study = queens_study({8}, {"bt"});
+  study.goal = lab::Goal::first;
+  CHECK(lab::run(study).at(0).figures.nodes == 876);
+}
+
+TEST_CASE("a limit ends one run, and a cancellation the study", "[apps]") {
+  auto study = queens_study({4, 8, 5}, {"bt"});
+  study.limits.steps = 5000;
+  auto runs = lab::run(study);
+  REQUIRE(runs.size() == 3);
+  CHECK(runs[1].outcome == lab::Outcome::unknown);
+  CHECK_FALSE(runs[1].figures.solutions);
+  CHECK(runs[2].outcome == lab::Outcome::solved);
+
+  std::atomic<bool> cancel = false;
+  study.limits.cancel = &cancel;
+  study.on_finish = [&](const lab::Run&) { cancel = true; };
+  CHECK(lab::run(study).size() == 1);
+}
+
+TEST_CASE("a run that hit its limit is marked, and is in no mean", "[apps]") {
+  using enum lab::Outcome;
+  const std::vector runs{made_up_run("a", 1, solved, 10),   made_up_run("b", 1, infeasible, 30),
+                         made_up_run("c", 1, unknown, 900), made_up_run("d", 2, unknown, 800),
+                         made_up_run("e", 3, solved, 50),   made_up_run("e", 3, unknown, 700)};
+  const auto points = plot_named(runs, "nodes").series.at(0).points;
+  REQUIRE(points.size() == 2);
+  CHECK(points[0].y == 20);
+  CHECK(points[0].spread.value().low == 10);
+  CHECK(points[0].spread.value().high == 30);
+  CHECK(points[0].hollow);
+  CHECK(points[1].x == 3);
+  CHECK(points[1].after_gap);
+  CHECK(lab::table(runs) ==
+        "N  strategy  runs  nodes  seconds  status\n"
+        "1  bt           3     20   0.0200  1 of 3 hit the limit\n"
+        "2  bt           1   >800  >0.8000  hit the limit\n"
+        "3  bt           2     50   0.0500  1 of 2 hit the limit\n");
+
+  const auto solved_by = plot_named(runs, "solved").series.at(0).points;
+  REQUIRE(solved_by.size() == 2);
+  CHECK(std::pair(solved_by[1].x, solved_by[1].y) == std::pair(0.03, 2.0));
+  CHECK(plot_named(runs, "satisfiable").series.at(0).points.at(0).y == 50);
+}
+
+TEST_CASE("the CSV alone gives the same report", "[apps]") {
+  auto study = queens_study({3, 6, 9}, {"bt", "fc"});
+  study.instances[0].name = "=1+1, \"<b>\"";
+  study.limits.steps = 9000;
+  auto runs = lab::run(study);
+  study.probes = 5;
+  for (const auto& estimate : lab::run(study)) runs.push_back(estimate);
+  const auto csv = csv_of(runs);
+  CHECK_THAT(csv, Catch::StartsWith("instance,strategy,var_order,value_order,solutions,nodes,"
+                                    "failures,checks,seconds,status,") &&
+                      Catch::Contains("\n\"'=1+1"));
+  CHECK(csv_of(runs_in(csv)) == csv);
+  const auto report = lab::html_report(runs, "<b>");
+  CHECK(lab::html_report(runs_in(csv), "<b>") == report);
+  CHECK_THAT(report, Catch::Contains("fc / estimate") && !Catch::Contains("\"<b>") &&
+                         !Catch::Contains("<h1><b>"));
+}
+
+TEST_CASE("runs are read as a spreadsheet saves them, or refused with the cause", "[apps]") {
+  const auto runs = runs_in(
+      "My runs;;\r\n\r\nStatus;Size;Instance;Strategy;Nodes;Seconds;Notes\r\n;;;\r\n"
+      "SOLVED;4;q4;bt;60;1.5E-05;fast\r\n");
+  REQUIRE(runs.size() == 1);
+  CHECK(runs[0].outcome == lab::Outcome::solved);
+  CHECK(runs[0].figures.seconds == 1.5e-5);
+
+  const std::string header = "instance;strategy;size;nodes;seconds;status\n";
+  CHECK_THROWS_WITH(runs_in(header + "q;bt;4;60;0,5;solved"),
+                    Catch::StartsWith("runs.csv:2: seconds must be") && Catch::EndsWith("'0,5'"));
+  CHECK_THROWS_WITH(runs_in(header + "q;bt;4;60;1"), Catch::StartsWith("runs.csv:2: status must"));
+  CHECK_THROWS_WITH(runs_in(header + "q;bt;4;13.000;1;solved"),
+                    Catch::Contains("without separators"));
+  CHECK(runs_in(header + "q;bt;4;60.0;1;solved\nq;BT;5;9;1;solved").at(1).strategy == "bt");
+  CHECK_THROWS_WITH(runs_in(header), Catch::Contains("no run"));
+  CHECK_THROWS_WITH(runs_in("instance,strategy\n"), "runs.csv:1: the column nodes is missing");
+  CHECK_THROWS_WITH(runs_in("1 2 3\n"), Catch::Contains("no header"));
+}
+
+TEST_CASE("a plot puts its points where its axes say", "[apps]") {
+  lab::Plot plot{.title = "a < b", .series = {{"s&t", {{1, 10}, {2, 100}, {3, 1000}}}}};
+  const auto heights = [&] {
+    const std::string svg = lab::svg(plot);
+    std::istringstream line(svg.substr(svg.rfind("d=\"M", svg.find("stroke-dasharray")) + 3));
+    std::array<double, 4> ys{};
+    char command = 0;
+    double x = 0;
+    for (double& y : ys) line >> command >> x >> y;
+    return (ys[1] - ys[2]) / (ys[1] - ys[3]);
+  };
+  CHECK(heights() == Approx(90.0 / 990).margin(0.001));
+  plot.y.logarithmic = true;
+  CHECK(heights() == Approx(0.5));
+  CHECK_THAT(lab::svg(plot), Catch::Contains("a &#60; b") && Catch::Contains("s&#38;t") &&
+                                 Catch::Contains(">100<") && Catch::Contains(">1k<"));
+
+  for (const double odd : {0.0, -1.0, 1e-300, 1e300, HUGE_VAL}) {
+    for (const bool logarithmic : {false, true}) {
+      plot = {.x = {"", logarithmic}, .y = {"", logarithmic}, .series = {{"s", {{odd, odd}}}, {}}};
+      CHECK_THAT(lab::svg(plot), !Catch::Contains("nan") && !Catch::Contains("inf"));
+    }
+  }
+}
