@@ -40,7 +40,7 @@ foreach(page IN LISTS pages)
     take_block(text)
     write_if_changed(${base}.txt "${block}")
     add_executable(${example} ${base}.cpp)
-    target_link_libraries(${example} PRIVATE ferz::problems)
+    target_link_libraries(${example} PRIVATE ferz::lab)
     target_compile_options(${example} PRIVATE -O0)
     set_target_properties(${example} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
     add_test(NAME ${example} COMMAND sh -c "\"$0\" >\"$1.out\" && diff \"$1.txt\" \"$1.out\""

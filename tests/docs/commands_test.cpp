@@ -1,5 +1,6 @@
 // Every `console` block in the docs is run: each `$ ` line must print the lines under it. The
-// blocks of one page share a folder. A line of `...` stands for any lines.
+// blocks of one page share a folder. A line of `...` stands for any lines, and `...` at the end of
+// a line for the rest of it.
 
 #include <catch2/catch.hpp>
 #include <sstream>
@@ -31,10 +32,14 @@ std::vector<Example> examples_in(const std::filesystem::path& page) {
 }
 
 bool matches(std::string_view output, std::string_view wanted) {
-  const auto gap = wanted.starts_with("...\n") ? 0 : wanted.find("\n...\n");
+  const auto gap = wanted.find("...\n");
   if (gap == std::string_view::npos) return output == wanted;
   if (!output.starts_with(wanted.substr(0, gap))) return false;
-  const auto rest = wanted.substr(wanted.find("...\n", gap) + 4);
+  const auto rest = wanted.substr(gap + 4);
+  if (gap > 0 && wanted[gap - 1] != '\n') {
+    const auto end = output.find('\n', gap);
+    return end != std::string_view::npos && matches(output.substr(end + 1), rest);
+  }
   for (auto at = gap; at <= output.size(); ++at) {
     if (matches(output.substr(at), rest)) return true;
   }

@@ -1,6 +1,8 @@
-# Installs to a new prefix, then runs the installed command and builds the README's program there.
+# Installs to a new prefix, then runs the installed command and builds two of the docs' programs
+# there.
 set(work ${BUILD}/package-test)
 set(example ${BUILD}/tests/docs/example-README-1)
+set(study ${BUILD}/tests/docs/example-studying-1)
 file(REMOVE_RECURSE ${work})
 
 function(step)
@@ -19,8 +21,12 @@ step(${work}/prefix/bin/ferz queens 4)
 expect("2 4 1 3\n")
 
 step(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/build -G Ninja
-     -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} -DEXAMPLE=${example})
+     -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} -DEXAMPLE=${example}
+     -DSTUDY=${study})
 step(${CMAKE_COMMAND} --build ${work}/build)
 step(${work}/build/user)
 file(READ ${example}.txt wanted)
+expect("${wanted}")
+step(${work}/build/student)
+file(READ ${study}.txt wanted)
 expect("${wanted}")
