@@ -28,7 +28,7 @@ Parser::Parser(int size, const std::optional<Alphabet>& alphabet)
 }
 
 bool Parser::read_plain(std::string_view text, std::size_t number, Puzzle& puzzle) {
-  const auto count = static_cast<std::size_t>(size_ * size_);
+  const auto count = static_cast<std::size_t>(size_) * size_;
   if (text.size() < count || alphabets_.size() > 1 || !grouper_.idle() || has_puzzle() ||
       kinds_.in_later_column() ||
       (text.size() > count &&
