@@ -1,5 +1,6 @@
 #include "csp/packed/quarter.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "csp/packed/assignments.hpp"
@@ -37,8 +38,11 @@ Quarter::Quarter(const Masks& masks, const Cut& cut, Cut::Range range, std::span
                      [&](const Cut::Footprint& footprint) { ++starts_[ranks_(footprint.spine)]; });
   if (stop.requested()) return;
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  inner_.resize(starts_.back() + JoinKernel::padding);
-  outer_.resize(inner_.size());
+  for (Words* words : {&inner_, &outer_}) {
+    // NOLINTNEXTLINE(*-avoid-c-arrays)
+    *words = std::make_unique_for_overwrite<std::uint64_t[]>(starts_.back() + JoinKernel::padding);
+    std::fill_n(words->get() + starts_.back(), JoinKernel::padding, 0);
+  }
   for_each_footprint(masks, cut, range, chosen, stop, [&](const Cut::Footprint& footprint) {
     const auto place = --starts_[ranks_(footprint.spine)];
     inner_[place] = footprint.inner;

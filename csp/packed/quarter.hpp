@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -28,8 +29,10 @@ class Quarter {
   int variables_;
   SubsetRanks ranks_;
   std::vector<std::uint32_t> starts_;
-  std::vector<std::uint64_t> inner_;
-  std::vector<std::uint64_t> outer_;
+  // Not cleared first: that would take a second for a large table, during which no limit holds.
+  using Words = std::unique_ptr<std::uint64_t[]>;  // NOLINT(*-avoid-c-arrays)
+  Words inner_;
+  Words outer_;
 };
 
 }  // namespace csp::detail

@@ -36,7 +36,7 @@ void add_overlaps(Sweep& sweep) {
 }  // namespace
 
 Fit<Sweep> Sweep::plan(const Masks& masks) {
-  const Misfit too_wide{"a domain or an all-different spans more than 32 values"};
+  Misfit too_wide{"a domain or an all-different spans more than 32 values"};
   const auto no_group = static_cast<std::uint32_t>(masks.groups().size());
   Sweep sweep;
   sweep.groups_of.assign(masks.size(), {no_group, no_group, no_group});

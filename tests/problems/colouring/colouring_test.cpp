@@ -77,8 +77,8 @@ TEST_CASE("any Boost graph is coloured", "[problems]") {
 TEST_CASE("counts are exact where the graph falls apart", "[problems]") {
   CHECK(count(colouring::Graph(100), 3).solutions.to_string() ==
         "515377520732011331036461129765621272702107522001");
-  std::vector<colouring::Edge> squares;
-  for (colouring::Vertex v = 0; v < 80; ++v) squares.emplace_back(v, v / 4 * 4 + (v + 1) % 4);
+  std::vector<colouring::Edge> squares(80);
+  for (colouring::Vertex v = 0; v < 80; ++v) squares[v] = {v, v / 4 * 4 + (v + 1) % 4};
   CHECK(count(colouring::Graph(80, squares), 3).solutions ==
         csp::Count::product(std::vector<csp::Count>(20, 18)));
   // A cycle of four has (k - 1)^4 + (k - 1) colourings.

@@ -66,9 +66,9 @@ void check_file(const std::string& name, std::size_t most) {
     return csp::Batch::Supply::job;
   };
   csp::Batch(model).solve_each(source, [&](const csp::Job& job, const csp::Answer& answer) {
-    return job.tag == right &&
-           solves(layout, puzzles[right], {answer.values.begin(), answer.values.end()}) &&
-           ++right > 0;
+    const sudoku::Grid grid(answer.values.begin(), answer.values.end());
+    if (job.tag == right && solves(layout, puzzles[right], grid)) ++right;
+    return true;
   });
   CHECK(right == puzzles.size());
   CHECK(right >= 100);
