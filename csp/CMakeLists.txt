@@ -9,14 +9,16 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The public headers. The others hold only namespace csp::detail, and are not installed.
 target_sources(ferz_csp PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES
-  batch.hpp csp.hpp estimate.hpp options.hpp solve.hpp
+  batch.hpp conflict.hpp csp.hpp estimate.hpp options.hpp solve.hpp
   base/atom.hpp base/count.hpp base/error.hpp base/limits.hpp base/random.hpp base/result.hpp
   base/roster.hpp base/solution.hpp base/variable.hpp
   core/change.hpp core/constraint.hpp core/holes.hpp core/observer.hpp core/order.hpp core/past.hpp
   core/propagator.hpp core/stack.hpp core/store.hpp
   model/model.hpp
   constraints/all_different.hpp constraints/compare.hpp constraints/predicate.hpp
-  search/strategy.hpp
+  constraints/arithmetic.hpp constraints/counting.hpp constraints/linear.hpp constraints/logic.hpp
+  constraints/lookup.hpp constraints/scheduling.hpp constraints/sequence.hpp constraints/terms.hpp
+  search/phase.hpp search/strategy.hpp
   packed/simd.hpp)
 
 target_compile_features(ferz_csp PUBLIC cxx_std_20)

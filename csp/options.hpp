@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "csp/base/limits.hpp"
 #include "csp/base/result.hpp"
 #include "csp/core/observer.hpp"
+#include "csp/search/phase.hpp"
 #include "csp/search/strategy.hpp"
 
 namespace csp {
@@ -41,6 +43,15 @@ struct Options {
   std::optional<bool> restarts;
   /// It must outlive the run.
   Observer* observer = nullptr;
+
+  /// The order of the search, for those who know their problem. Variables in no phase come last.
+  std::vector<Phase> phases;
+  Obedience obedience = Obedience::until_first_solution;
+  /// Atoms that hold for this call alone. If `solve` finds that they cannot, its result names those
+  /// to blame.
+  std::vector<Atom> assumptions;
+  /// `count` and `solutions` take solutions that agree on these variables as one.
+  std::optional<std::vector<Var>> distinct;
 
   // Callbacks come from one thread at a time, which need not be the caller's.
 

@@ -12,6 +12,7 @@ Command queens_command(CLI::App& program);
 Command sudoku_command(CLI::App& program);
 Command colour_command(CLI::App& program);
 Command study_command(CLI::App& program);
+Command flatzinc_command(CLI::App& program);
 
 /// For a class with `add_flags(CLI::App&)` and `run(Output&)`.
 template <typename Subcommand>

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
+#include "csp/base/atom.hpp"
 #include "csp/base/count.hpp"
 #include "csp/base/solution.hpp"
 
@@ -51,6 +53,8 @@ struct SolveResult {
   /// When optimising: no solution has a better objective than this.
   std::optional<Value> bound;
   Stats stats;
+  /// When infeasible: those of `Options::assumptions` that the proof needed.
+  std::vector<Atom> conflict;
 };
 
 struct CountResult {

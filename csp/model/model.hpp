@@ -36,7 +36,17 @@ class Model {
   Var int_var(Value min, Value max);
   std::vector<Var> int_vars(std::int64_t count, Value min, Value max);
 
+  /// A variable over 0 and 1. The atom `flag == 1` says that it is true.
+  Var bool_var() { return int_var(0, 1); }
+  std::vector<Var> bool_vars(std::int64_t count) { return int_vars(count, 0, 1); }
+
   void add(ConstraintPtr constraint);
+
+  /// Adds what is written with operators, such as `x != 3` or `x + 2 * y <= z`.
+  template <typename Statement>
+  auto add(const Statement& statement) -> decltype(to_constraint(statement), void()) {
+    add(to_constraint(statement));
+  }
 
   /// Adds a constraint that is part of what a candidate is, as "all different" is for a
   /// permutation. It means the same as `add`, but even the textbook strategies never spend a node
