@@ -31,10 +31,11 @@ struct Options {
   /// When optimising, stop at the first solution.
   bool first_valid = false;
 
-  // Each of the next five implies the search method.
+  // Each from here to the callbacks implies the search method.
 
   /// Runs as the textbooks do: one tree on one thread, no symmetry, no restart, and the orders
-  /// `input` and `min` unless others are given.
+  /// `input` and `min` unless others are given. `learn` has the order `activity`, and with that
+  /// it restarts.
   std::optional<Strategy> strategy;
   std::optional<VarOrder> var_order;
   std::optional<ValueOrder> value_order;
@@ -46,7 +47,7 @@ struct Options {
 
   /// The order of the search, for those who know their problem. Variables in no phase come last.
   std::vector<Phase> phases;
-  Obedience obedience = Obedience::until_first_solution;
+  Obedience obedience = Obedience::always;
   /// Atoms that hold for this call alone. If `solve` finds that they cannot, its result names those
   /// to blame.
   std::vector<Atom> assumptions;

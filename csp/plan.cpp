@@ -10,46 +10,36 @@ namespace csp::detail {
 namespace {
 
 constexpr unsigned max_threads = 4096;
+/// The nodes that the plain search gets before learning takes over, beyond one a variable.
+constexpr std::uint64_t plain_nodes = 100'000;
 
 bool any_domain(const Model& model, bool (*test)(const Interval&)) {
   return std::any_of(model.domains().begin(), model.domains().end(), test);
 }
 
+/// Whether the model is more than all-different, atoms and ceilings. For those alone, the plain
+/// search is so much quicker at a node that learning pays only once it has failed for a while.
+bool is_general(const Model& model) {
+  struct Ignored final : StructureReader {
+    void tied(std::span<const Var> /*vars*/) override {}
+    void all_different(std::span<const Term> /*terms*/) override {}
+  } parts;
+  return !std::all_of(
+      model.constraints().begin(), model.constraints().end(),
+      [&](const ConstraintPtr& constraint) { return constraint->decompose(parts); });
+}
+
+/// Whether a record of every removed value would fit in memory.
+bool has_few_values(const Model& model) {
+  constexpr std::uint64_t most_values = 1 << 21;
+  std::uint64_t values = 0;
+  for (const Interval& domain : model.domains()) {
+    values += std::min<std::uint64_t>(domain.size(), model.variable_count());
+  }
+  return values <= most_values;
+}
+
 }  // namespace
-
-bool implies_search(const Options& options) {
-  return options.strategy || options.var_order || options.value_order || options.restarts ||
-         options.observer != nullptr || options.limits.steps;
-}
-
-Setup search_setup(const Model& model, const Options& options, Goal goal) {
-  const bool chosen = options.strategy || options.var_order || options.value_order;
-  const bool in_order = options.strategy || options.lexicographic;
-  Setup setup{.strategy = options.strategy ? *options.strategy : strategy("default"),
-              .seed = options.seed,
-              .restarts = goal == Goal::solve && options.restarts.value_or(!chosen && !in_order),
-              .one_tree = options.strategy || options.observer != nullptr,
-              .node_limit = options.limits.steps,
-              .observer = options.observer};
-  const char* usual_order = setup.restarts ? "dom-wdeg" : "dom";
-  setup.var_order = options.var_order.value_or(var_order(in_order ? "input" : usual_order));
-  setup.value_order = options.value_order.value_or(value_order("min"));
-  if (setup.restarts && !options.value_order && !options.lexicographic) {
-    setup.restart_value_order = value_order("random");
-  }
-  if (goal != Goal::list && !options.strategy) setup.interchange = verify_interchange(model);
-  if (goal == Goal::count && setup.interchange.under_ceiling) setup.interchange = {};
-
-  if (options.lexicographic &&
-      (setup.var_order.name != "input" || setup.value_order.name != "min")) {
-    throw Error("lexicographic order needs the variable order input and the value order min");
-  }
-  if (setup.restarts && (setup.strategy.branching != Branching::two_way ||
-                         setup.strategy.look_back != LookBack::chronological)) {
-    throw Error("restarts need two-way branching and chronological backtracking");
-  }
-  return setup;
-}
 
 Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
     : model_(model),
@@ -63,7 +53,9 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
   if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
   if (options.method != Method::packed) return;
   if (implies_search(options)) {
-    declined({"a strategy, an order, an observer or a step limit needs the search method"});
+    declined(
+        {"a strategy, an order, an observer, an assumption or a step limit needs the search "
+         "method"});
   }
   if (goal == Goal::solve && model.objective()) declined({"it has an objective"});
 }
@@ -128,7 +120,41 @@ SolveResult Plan::solve() {
     }
     declined(std::get<Misfit>(listed));
   }
-  return search_solve(model_, setup_, stop_, options_.first_valid, options_.on_improvement);
+  return solve_by_search();
+}
+
+bool Plan::may_learn() const {
+  return !options_.strategy && !options_.var_order && !options_.value_order &&
+         options_.observer == nullptr && setup_.interchange.values.empty();
+}
+
+SolveResult Plan::solve_by_search() {
+  Incumbent incumbent(model_, options_.first_valid, options_.on_improvement);
+  const bool at_once = may_learn() && (!options_.assumptions.empty() || is_general(model_));
+  if (!at_once && (!may_learn() || options_.lexicographic || !has_few_values(model_))) {
+    return incumbent.result(search_solve(model_, setup_, stop_, incumbent));
+  }
+  Stats stats;
+  const auto steps_left = [&] {
+    return options_.limits.steps.value_or(UINT64_MAX) - stats.nodes.value_or(0);
+  };
+  if (!at_once) {
+    setup_.node_limit = std::min(steps_left(), plain_nodes + model_.variable_count());
+    stats = search_solve(model_, setup_, stop_, incumbent);
+    if (incumbent.settled() || stop_.requested()) return incumbent.result(stats);
+  }
+  Setup learning = learning_setup(model_, options_, goal_);
+  learning.node_limit = setup_.node_limit = steps_left();
+  // Which thread is first is chance, so only a run that chance already ends may have several.
+  const bool portfolio =
+      run_.threads > 1 && options_.limits.time && !options_.limits.steps && learning.by_activity;
+  try {
+    stats += portfolio ? search_in_portfolio(model_, learning, run_, incumbent)
+                       : search_solve(model_, learning, stop_, incumbent);
+  } catch (const TooManyRecords&) {
+    stats += search_solve(model_, setup_, stop_, incumbent);
+  }
+  return incumbent.result(stats);
 }
 
 CountResult Plan::list(const Sink& sink) {
@@ -140,11 +166,22 @@ CountResult Plan::list(const Sink& sink) {
     declined(std::get<Misfit>(listed));
   }
   if (options_.on_method) options_.on_method(Method::search);
+  if (may_learn() && is_general(model_)) {
+    bool listed = false;
+    try {
+      return search_solutions(model_, learning_setup(model_, options_, goal_), stop_,
+                              [&](auto values) { return (listed = true) && sink(values); });
+    } catch (const TooManyRecords&) {
+      if (listed) throw;
+    }
+  }
   return search_solutions(model_, setup_, stop_, sink);
 }
 
 CountResult Plan::count() {
   if (has_empty_domain_) return {.status = Status::infeasible};
+  // One tree cannot be shared among threads anyway, so it may as well learn.
+  if (setup_.one_tree && may_learn()) return list([](auto /*values*/) { return true; });
   const bool packed = tries_packed();
   std::optional<SearchCounter> searcher;
   const auto count_scope = [&](std::span<const Var> scope) {

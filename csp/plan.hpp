@@ -7,10 +7,9 @@
 #include "csp/packed/lanes.hpp"
 #include "csp/packed/packed.hpp"
 #include "csp/search/search.hpp"
+#include "csp/search_setup.hpp"
 
 namespace csp::detail {
-
-enum class Goal : std::uint8_t { solve, count, list };
 
 /// One call of the public interface: decides which method serves it, and with which parts.
 class Plan {
@@ -46,6 +45,9 @@ class Plan {
  private:
   /// Whether to offer the model to the packed method.
   bool tries_packed();
+  /// Whether the options leave the choice of learning to the plan.
+  [[nodiscard]] bool may_learn() const;
+  SolveResult solve_by_search();
   /// Throws if the packed method was forced.
   void declined(const Misfit& misfit) const;
   [[nodiscard]] Kernels kernels() const;
@@ -60,11 +62,5 @@ class Plan {
   std::optional<Fit<Form>> form_;
   std::optional<SymmetryGroup> symmetries_;
 };
-
-/// The parts of the search that the options ask for, or that suit the goal.
-Setup search_setup(const Model& model, const Options& options, Goal goal);
-
-/// Whether an option means nothing outside the search method.
-bool implies_search(const Options& options);
 
 }  // namespace csp::detail

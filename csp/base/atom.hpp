@@ -43,12 +43,38 @@ struct Atom {
     return *this;
   }
 
+  /// Whether `other` holds whenever this does, whatever the domain.
+  [[nodiscard]] bool implies(const Atom& other) const {
+    if (var != other.var) return false;
+    if (relation == Relation::equal) return other.holds(value);
+    if (relation == Relation::not_equal) return *this == other;
+    if (other.relation == Relation::not_equal) return !holds(other.value);
+    return relation == other.relation && other.holds(value);
+  }
+
   friend bool operator==(const Atom&, const Atom&) = default;
 };
+
+inline Atom operator!(const Atom& atom) { return atom.negation(); }
 
 /// The atom that says `term relation value`.
 inline Atom atom(Term term, Relation relation, Value value) {
   return {term.var(), relation, value - term.offset()};
 }
+
+// A term compared with a number is an atom.
+
+inline Atom operator==(Term t, Value v) { return atom(t, Relation::equal, detail::checked(v)); }
+inline Atom operator<=(Term t, Value v) { return atom(t, Relation::at_most, detail::checked(v)); }
+inline Atom operator>=(Term t, Value v) { return atom(t, Relation::at_least, detail::checked(v)); }
+inline Atom operator!=(Term t, Value v) { return !(t == v); }
+inline Atom operator<(Term t, Value v) { return !(t >= v); }
+inline Atom operator>(Term t, Value v) { return !(t <= v); }
+inline Atom operator==(Value v, Term t) { return t == v; }
+inline Atom operator!=(Value v, Term t) { return t != v; }
+inline Atom operator<=(Value v, Term t) { return t >= v; }
+inline Atom operator>=(Value v, Term t) { return t <= v; }
+inline Atom operator<(Value v, Term t) { return t > v; }
+inline Atom operator>(Value v, Term t) { return t < v; }
 
 }  // namespace csp

@@ -15,12 +15,17 @@ namespace detail {
 
 class Roster;
 
+/// Holds any product of two values, and sums of a few.
+__extension__ using Wide = __int128;
+
 inline Value checked(Value value) {
   if (value < -max_value || value > max_value) throw Error("a value lies outside +-2^60");
   return value;
 }
 
 }  // namespace detail
+
+struct Equality;
 
 /// A handle on one integer variable of a model. A default handle belongs to no model.
 class Var {
@@ -30,9 +35,8 @@ class Var {
   /// The position among the model's variables, from 0, in order of creation.
   [[nodiscard]] std::uint32_t index() const { return index_; }
 
-  friend bool operator==(Var, Var) = default;
-
  private:
+  friend struct Equality;
   friend class detail::Roster;
   Var(std::uint32_t index, std::uint32_t owner) : index_(index), owner_(owner) {}
 
@@ -51,12 +55,31 @@ class Term {
   [[nodiscard]] Var var() const { return var_; }
   [[nodiscard]] Value offset() const { return offset_; }
 
-  friend bool operator==(Term, Term) = default;
-
  private:
   Var var_;
   Value offset_ = 0;
 };
+
+/// What `==` and `!=` make of two variables or terms. A model takes it as a constraint on their
+/// values. Used as a `bool`, it says whether the two are the same handle.
+struct Equality {
+  Term left;
+  Term right;
+  bool negated = false;
+
+  // NOLINTNEXTLINE(google-explicit-constructor): containers and algorithms compare handles.
+  operator bool() const {
+    const Var a = left.var();
+    const Var b = right.var();
+    return negated !=
+           (a.index_ == b.index_ && a.owner_ == b.owner_ && left.offset() == right.offset());
+  }
+};
+
+inline Equality operator==(Var left, Var right) { return {left, right, false}; }
+inline Equality operator!=(Var left, Var right) { return {left, right, true}; }
+inline Equality operator==(Term left, Term right) { return {left, right, false}; }
+inline Equality operator!=(Term left, Term right) { return {left, right, true}; }
 
 inline Term operator+(Term term, Value offset) {
   return {term.var(), term.offset() + detail::checked(offset)};

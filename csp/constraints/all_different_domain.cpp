@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "csp/constraints/all_different_propagators.hpp"
+#include "csp/constraints/reasoning.hpp"
 
 namespace csp::detail {
 namespace {
@@ -56,6 +57,7 @@ class Matching final : public Propagator {
 
   void attach(Watches& watches) override {
     for (const Term term : terms_) watches.wake(term.var(), Event::domain);
+    watches.run_last();
   }
 
   bool propagate(Store& store) override {
@@ -68,7 +70,8 @@ class Matching final : public Propagator {
       }
     }
     for (std::uint32_t t = 0; t < terms_.size(); ++t) {
-      if (!nodes_[t].matched && (store.stopping() || !augment(store, t))) return false;
+      if (nodes_[t].matched) continue;
+      if (store.stopping() || !augment(store, t)) return store.fail(note_hall_set(store, t));
     }
     for (Node& node : nodes_) node.number = node.component = nobody;
     numbered_ = 0;
@@ -76,6 +79,11 @@ class Matching final : public Propagator {
       if (nodes_[t].number == nobody) find_components(store, t);
     }
     return prune(store);
+  }
+
+  bool explain(const Change& change, const Past& /*past*/,
+               std::vector<Atom>& causes) const override {
+    return reasons_.recall(change.hint, causes);
   }
 
  private:
@@ -91,12 +99,12 @@ class Matching final : public Propagator {
     Value cursor = 0;
   };
 
-  /// The first call is at the root, where the domains are at their widest.
   void cover(const Store& store) {
     covered_ = true;
     Interval values{4 * max_value, -4 * max_value};
     for (const Term term : terms_) {
-      values = {std::min(values.min, store.min(term)), std::max(values.max, store.max(term))};
+      const Interval range = store.root(term);
+      values = {std::min(values.min, range.min), std::max(values.max, range.max)};
     }
     holders_.cover(values, terms_.size());
   }
@@ -176,17 +184,55 @@ class Matching final : public Propagator {
     }
   }
 
-  bool prune(Store& store) const {
-    for (const Node& holder : nodes_) {
+  bool prune(Store& store) {
+    for (std::uint32_t h = 0; h < terms_.size(); ++h) {
+      const Node& holder = nodes_[h];
       if (holder.escapes) continue;
       if (store.stopping()) return false;
+      std::optional<Hint> hint;
       for (std::size_t t = 0; t < terms_.size(); ++t) {
-        if (nodes_[t].component != holder.component && !store.remove(terms_[t], holder.value)) {
-          return false;
+        if (nodes_[t].component == holder.component || !store.contains(terms_[t], holder.value)) {
+          continue;
         }
+        if (!hint) hint = note_hall_set(store, h);
+        if (!store.remove(terms_[t], holder.value, *hint)) return false;
       }
     }
     return true;
+  }
+
+  /// The terms that can be reached from `start` have no values but those that they hold.
+  Hint note_hall_set(Store& store, std::uint32_t start) {
+    constexpr std::uint64_t widest = 4096;
+    if (!store.explains() || store.stopping()) return WrittenReasons::unwritten;
+    for (Node& node : nodes_) node.parent = nobody;
+    nodes_[start].parent = start;
+    work_.assign(1, start);
+    Interval held{4 * max_value, -4 * max_value};
+    for (std::size_t next = 0; next < work_.size(); ++next) {
+      const Term term = terms_[work_[next]];
+      held = {std::min(held.min, store.min(term)), std::max(held.max, store.max(term))};
+      for (Value v = store.min(term); v <= store.max(term); v = store.next(term, v)) {
+        if (std::exchange(nodes_[holders_.of(v)].parent, start) == nobody) {
+          work_.push_back(holders_.of(v));
+        }
+      }
+    }
+    // A variable that comes twice may have lost the value that one of its terms holds.
+    const bool intact = std::all_of(work_.begin(), work_.end(), [&](std::uint32_t t) {
+      return !nodes_[t].matched || store.contains(terms_[t], nodes_[t].value);
+    });
+    if (!intact || held.size() > widest) return WrittenReasons::unwritten;
+    return reasons_.add(store, [&](std::vector<Atom>& causes) {
+      for (const std::uint32_t t : work_) {
+        causes.push_back(at_or_above(terms_[t], held.min));
+        causes.push_back(at_or_below(terms_[t], held.max));
+      }
+      for (Value v = held.min; v <= held.max; ++v) {
+        if (holders_.of(v) != nobody && nodes_[holders_.of(v)].parent != nobody) continue;
+        for (const std::uint32_t t : work_) causes.push_back(other_than(terms_[t], v));
+      }
+    });
   }
 
   std::span<const Term> terms_;
@@ -196,6 +242,7 @@ class Matching final : public Propagator {
   std::uint32_t numbered_ = 0;
   std::vector<std::uint32_t> work_;
   std::vector<std::uint32_t> path_;
+  WrittenReasons reasons_;
 };
 
 }  // namespace

@@ -1,1 +1,23 @@
 #pragma once
+
+#include <vector>
+
+#include "csp/constraints/terms.hpp"
+#include "csp/core/constraint.hpp"
+
+namespace csp {
+
+/// `total` is the number of atoms that hold. It keeps the total's bounds, and whole domains for the
+/// atoms, as long as no variable comes twice.
+ConstraintPtr how_many(std::vector<Atom> atoms, Operand total);
+
+/// `total` is the number of terms that equal `value`.
+ConstraintPtr occurrences(const Terms& terms, Value value, Operand total);
+
+/// Global cardinality: `totals[i]` terms equal `values[i]`. Other values are free. It prunes as
+/// `occurrences` does for each value, and by the sum of the totals. Throws Error unless there is
+/// one total for each value.
+ConstraintPtr cardinalities(const Terms& terms, const std::vector<Value>& values,
+                            const std::vector<Operand>& totals);
+
+}  // namespace csp

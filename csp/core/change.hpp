@@ -28,7 +28,9 @@ struct Change {
 /// What a propagator can watch for.
 enum class Event : std::uint8_t {
   domain = 1,   ///< Any value went.
-  bounds = 2,   ///< The least or the greatest value went.
+  lower = 2,    ///< The least value went.
+  upper = 16,   ///< The greatest value went.
+  bounds = 18,  ///< Either of those.
   fixed = 4,    ///< One value is left.
   decided = 8,  ///< The search gave the variable a value, even one that was the last left.
 };

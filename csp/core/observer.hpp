@@ -32,6 +32,11 @@ class Observer {
   /// that follows undoes the last of them, and all decisions since.
   virtual void blame(std::span<const Atom> /*decisions*/) {}
 
+  /// A learning search has found that these atoms hold in no solution that is yet to come. The
+  /// `backtrack` that follows goes to where all but the first do, and the next node is the negation
+  /// of that one.
+  virtual void learn(std::span<const Atom> /*nogood*/) {}
+
   /// The search went back to where `depth` decisions were in force.
   virtual void backtrack(std::uint32_t /*depth*/) {}
 

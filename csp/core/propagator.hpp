@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -16,6 +17,14 @@ class Watches {
   virtual void wake(Var var, Event event) = 0;
   /// Runs `react(store, tag)` after the event, before any `propagate`.
   virtual void react(Var var, Event event, std::uint32_t tag) = 0;
+  /// Makes `propagate` wait until the propagators that did not ask for this are quiet.
+  virtual void run_last() = 0;
+
+  /// Runs `propagate` some time after the atom may have become true.
+  void wake(const Atom& atom) {
+    constexpr std::array events{Event::fixed, Event::domain, Event::upper, Event::lower};
+    wake(atom.var, events[static_cast<std::size_t>(atom.relation)]);
+  }
 
  protected:
   ~Watches() = default;
@@ -33,6 +42,7 @@ class Propagator {
   virtual void attach(Watches& watches) = 0;
 
   /// Prunes, and returns false on failure. Runs once at the root, then whenever it is woken.
+  /// Under `implies`, the node where the condition became true takes the place of the root.
   [[nodiscard]] virtual bool propagate(Store& store) = 0;
 
   /// Like `propagate`, for a propagator that wants to know which variable changed.

@@ -1,6 +1,5 @@
 #include "csp/core/space.hpp"
 
-#include <numeric>
 #include <utility>
 
 namespace csp::detail {
@@ -19,6 +18,8 @@ class Space::Attacher final : public Watches {
     space_.scopes_.push_back(var);
   }
 
+  void run_last() override { space_.turns_[propagator_].last = true; }
+
  private:
   Space& space_;
   std::uint32_t propagator_;
@@ -28,14 +29,20 @@ Space::Space(const Roster& roster, std::span<const Interval> domains, Propagator
              const Mode& mode, const Stop& stop)
     : Store(roster, domains, stop),
       follower_(mode.follower),
+      listener_(mode.listener),
       propagators_(std::move(propagators)),
       watches_(domains.size()),
-      queue_(propagators_.size()),
-      queue_size_(propagators_.size()),
-      queued_(propagators_.size(), 1) {
+      turns_(propagators_.size()) {
   decides_all_ = mode.decides_all;
   recording_ = mode.recording;
-  if (recording_) last_record_.assign(domains.size(), none);
+  if (recording_) {
+    last_record_.assign(domains.size(), none);
+    hole_places_.resize(domains.size());
+  }
+  if (mode.forgets_root) {
+    tightened_root_.assign(domains.begin(), domains.end());
+    root_ = tightened_root_;
+  }
   if (follower_ != nullptr) {
     for (Domain& d : domains_) d.watched = UINT8_MAX;
   }
@@ -43,9 +50,11 @@ Space::Space(const Roster& roster, std::span<const Interval> domains, Propagator
     scope_starts_.push_back(scopes_.size());
     Attacher attacher(*this, p);
     propagators_[p]->attach(attacher);
+    Queue& queue = queues_[turns_[p].last ? 1 : 0];
+    queue.ring.push_back(p);
+    ++queue.size;
   }
   scope_starts_.push_back(scopes_.size());
-  std::iota(queue_.begin(), queue_.end(), 0U);
 }
 
 bool Space::apply(const Atom& atom, Cause cause) {
@@ -77,9 +86,8 @@ bool Space::notify_watchers() {
       if (watch.tag != no_tag) {
         propagator_ = watch.propagator;
         if (!propagators_[watch.propagator]->react(*this, watch.tag)) return false;
-      } else if (std::exchange(queued_[watch.propagator], 1) == 0) {
-        const auto tail = queue_head_ + queue_size_++;
-        queue_[tail < queue_.size() ? tail : tail - queue_.size()] = watch.propagator;
+      } else if (Turn& turn = turns_[watch.propagator]; !std::exchange(turn.queued, true)) {
+        queues_[turn.last ? 1 : 0].push(watch.propagator);
       }
     }
     if (stop_.requested()) return false;
@@ -89,15 +97,38 @@ bool Space::notify_watchers() {
   return true;
 }
 
+bool Space::notify_all() {
+  if (listener_ == nullptr) return notify_watchers();
+  while (listener_->catch_up(*this)) {
+    if (level_ == 0) forget_root();
+    if (records_.size() > most_records) throw TooManyRecords();
+    const auto heard = records_.size();
+    if (!notify_watchers()) return false;
+    if (records_.size() == heard) return true;
+  }
+  return false;
+}
+
+void Space::forget_root() {
+  if (tightened_root_.empty() || records_.empty()) return;
+  for (const Record& record : records_) {
+    const Var var = record.change.atom->var;
+    tightened_root_[var.index()] = {min(var), max(var)};
+    last_record_[var.index()] = none;
+  }
+  records_.clear();
+  numbers_.clear();
+  listener_->rewind(*this, 0);
+}
+
 bool Space::propagate() {
   cause_ = Cause::propagation;
   conflict_ = {std::nullopt, cause_, 0};
-  while (notify_watchers()) {
-    if (queue_size_ == 0) return true;
-    propagator_ = queue_[queue_head_];
-    queued_[propagator_] = 0;
-    --queue_size_;
-    if (++queue_head_ == queue_.size()) queue_head_ = 0;
+  while (notify_all()) {
+    Queue& queue = queues_[queues_[0].size == 0 ? 1 : 0];
+    if (queue.size == 0) return true;
+    propagator_ = queue.pop();
+    turns_[propagator_].queued = false;
     if (!propagators_[propagator_]->propagate(*this) || stop_.requested()) break;
   }
   return false;
@@ -109,9 +140,8 @@ void Space::forget_pending() {
   }
   changed_.clear();
   next_changed_ = 0;
-  for (; queue_size_ > 0; --queue_size_) {
-    queued_[queue_[queue_head_]] = 0;
-    if (++queue_head_ == queue_.size()) queue_head_ = 0;
+  for (Queue& queue : queues_) {
+    while (queue.size > 0) turns_[queue.pop()].queued = false;
   }
 }
 
@@ -141,6 +171,7 @@ void Space::backtrack(std::uint32_t level) {
   for (; records_.size() > mark.records; records_.pop_back()) {
     last_record_[records_.back().change.atom->var.index()] = records_.back().previous;
   }
+  if (listener_ != nullptr) listener_->rewind(*this, level);
 }
 
 void Space::blame_all(Var var, std::size_t time, std::vector<Atom>& causes) const {
@@ -155,12 +186,20 @@ void Space::blame_all(Var var, std::size_t time, std::vector<Atom>& causes) cons
   }
 }
 
-void Space::explain(std::size_t time, std::vector<Atom>& causes) const {
+Hint* Space::listener_hint(std::size_t time) {
+  const bool is_conflict = time == records_.size();
+  Change& change = is_conflict ? conflict_ : records_[time].change;
+  const auto p = is_conflict ? propagator_ : records_[time].propagator;
+  return change.cause == Cause::propagation && p == by_listener ? &change.hint : nullptr;
+}
+
+void Space::explain(std::size_t time, std::vector<Atom>& causes, Value slack) const {
   const bool is_conflict = time == records_.size();
   const Change& change = is_conflict ? conflict_ : records_[time].change;
   if (change.cause != Cause::propagation) return;
   const auto p = is_conflict ? propagator_ : records_[time].propagator;
-  if (propagators_[p]->explain(change, Past(*this, time), causes)) return;
+  if (p == by_listener) return listener_->explain(change, causes);
+  if (propagators_[p]->explain(change, Past(*this, time, slack), causes)) return;
   for (auto at = scope_starts_[p]; at < scope_starts_[p + 1]; ++at) {
     blame_all(scopes_[at], time, causes);
   }

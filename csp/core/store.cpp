@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "csp/base/stop.hpp"
 
 namespace csp {
 namespace {
 
-unsigned events_for(bool bound_moved, std::uint64_t size_left) {
+unsigned events_for(bool min_moved, bool max_moved, std::uint64_t size_left) {
   return static_cast<unsigned>(Event::domain) |
-         (static_cast<unsigned>(Event::bounds) * static_cast<unsigned>(bound_moved)) |
+         (static_cast<unsigned>(Event::lower) * static_cast<unsigned>(min_moved)) |
+         (static_cast<unsigned>(Event::upper) * static_cast<unsigned>(max_moved)) |
          (static_cast<unsigned>(Event::fixed) * static_cast<unsigned>(size_left == 1));
 }
 
@@ -18,7 +20,7 @@ unsigned events_for(bool bound_moved, std::uint64_t size_left) {
 
 Store::Store(const detail::Roster& roster, std::span<const Interval> domains,
              const detail::Stop& stop)
-    : stop_(stop), roster_(roster) {
+    : stop_(stop), roster_(roster), root_(domains) {
   domains_.reserve(domains.size());
   for (const Interval& range : domains) {
     const bool wide = range.size() > 64;
@@ -57,8 +59,39 @@ bool Store::wipe_out(const Atom& atom, Hint hint) {
 [[gnu::noinline]] void Store::record(const Atom& atom, Hint hint) {
   const Domain& d = domain(atom.var);
   auto& last = last_record_[atom.var.index()];
-  records_.push_back({{atom, cause_, hint}, propagator_, level_, last, {d.min, d.max}});
+  const Interval bounds{d.min, d.max};
+  const auto moved =
+      last == none || records_[last].before != bounds ? last : records_[last].previous_move;
+  records_.push_back({{atom, cause_, hint}, propagator_, level_, last, moved, bounds});
   last = static_cast<std::uint32_t>(records_.size() - 1);
+  if (atom.relation != Relation::not_equal) return;
+
+  // A variable too wide for a place has its records searched.
+  constexpr std::uint64_t most_places = 1 << 24;
+  HolePlaces& places = hole_places_[atom.var.index()];
+  if (places.values.size() == 0) {
+    const Interval range = root(atom.var);
+    if (range.size() > (most_places - hole_records_.size()) / 16) return;
+    places = {range, hole_records_.size()};
+    hole_records_.resize(hole_records_.size() + range.size(), none);
+    for (auto at = records_[last].previous; at != none; at = records_[at].previous) {
+      const Atom& earlier = *records_[at].change.atom;
+      if (earlier.relation == Relation::not_equal) hole_records_[places.of(earlier.value)] = at;
+    }
+  }
+  hole_records_[places.of(atom.value)] = last;
+}
+
+std::uint32_t Store::hole_record(Var var, Value value) const {
+  const Atom hole{var, Relation::not_equal, value};
+  const HolePlaces& places = hole_places_[var.index()];
+  if (places.values.size() > 0) {
+    const auto at = places.values.contains(value) ? hole_records_[places.of(value)] : none;
+    return at < records_.size() && records_[at].change.atom == hole ? at : none;
+  }
+  auto at = last_record_[var.index()];
+  while (at != none && records_[at].change.atom != hole) at = records_[at].previous;
+  return at;
 }
 
 Store::Domain& Store::edit(const Atom& atom, Hint hint) {
@@ -79,14 +112,13 @@ Store::Domain& Store::edit(const Atom& atom, Hint hint) {
     if (level_ > 0) punched_.push_back({var, value});
   }
   Domain& d = edit(gone, hint);
-  const bool bound_moved = std::min(value - d.min, d.max - value) == 0;
-  --d.size;
+  const unsigned events = events_for(value == d.min, value == d.max, --d.size);
   if (!d.wide) d.bits ^= std::uint64_t{1} << (value & 63);
-  if (!d.wide || bound_moved) {
+  if (!d.wide || (events & static_cast<unsigned>(Event::bounds)) != 0) {
     d.min = skip_up(var, d.min);
     d.max = skip_down(var, d.max);
   }
-  raise(d, var, events_for(bound_moved, d.size));
+  raise(d, var, events);
   return true;
 }
 
@@ -128,8 +160,8 @@ bool Store::narrow(const Atom& atom, Hint hint) {
   if (left.min > left.max) return wipe_out(atom, hint);
 
   Domain& d = edit(atom, hint);
-  d.min = left.min;
-  d.max = left.max;
+  const bool min_moved = std::exchange(d.min, left.min) != left.min;
+  const bool max_moved = std::exchange(d.max, left.max) != left.max;
   if (left.min == left.max) {
     d.size = 1;
   } else if (d.wide) {
@@ -138,7 +170,7 @@ bool Store::narrow(const Atom& atom, Hint hint) {
     const auto from_min = std::rotr(d.bits, static_cast<int>(left.min & 63));
     d.size = static_cast<std::uint64_t>(std::popcount(from_min << (64 - left.size())));
   }
-  raise(d, var, events_for(true, d.size));
+  raise(d, var, events_for(min_moved, max_moved, d.size));
   return true;
 }
 

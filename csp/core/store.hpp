@@ -60,6 +60,18 @@ class Store {
     return d.may_contain(value) && !(d.wide && holes_[term.var().index()].contains(value));
   }
 
+  /// Whether the atom holds for every value that is left.
+  [[nodiscard]] bool entails(const Atom& atom) const {
+    if (atom.relation == Relation::not_equal) return !contains(atom.var, atom.value);
+    return atom.holds(min(atom.var)) && atom.holds(max(atom.var));
+  }
+
+  /// Bounds that hold at every node, so that an explanation need not mention them.
+  [[nodiscard]] Interval root(Term term) const {
+    const Interval range = root_[term.var().index()];
+    return {range.min + term.offset(), range.max + term.offset()};
+  }
+
   /// The least value above `value`, or `max(term) + 1` when there is none.
   [[nodiscard]] Value next(Term term, Value value) const {
     const Domain& d = domain(term);
@@ -102,6 +114,9 @@ class Store {
 
   /// Whether a limit has ended the run. A propagator in a long loop then returns false.
   [[nodiscard]] bool stopping() const;
+
+  /// Whether prunings may have to be explained later. If not, notes for that are wasted.
+  [[nodiscard]] bool explains() const { return recording_; }
 
   /// Adds to the `checks` of the statistics.
   void count_checks(std::uint64_t checks = 1) { checks_ += checks; }
@@ -146,8 +161,10 @@ class Store {
     Change change;
     std::uint32_t propagator;
     std::uint32_t level;
-    /// The variable's record before this one, and its bounds at that time.
+    /// The variable's record before this one, the last before this that moved a bound, and its
+    /// bounds at that time.
     std::uint32_t previous;
+    std::uint32_t previous_move;
     Interval before;
   };
 
@@ -169,6 +186,15 @@ class Store {
     return value - std::countl_zero(std::rotl(d.bits, static_cast<int>(63 - (value & 63))));
   }
 
+  /// Whether the value was ever removed on its own, and not only cut off by a bound.
+  [[nodiscard]] bool punched(Var var, Value value) const {
+    const Domain& d = domain(var);
+    return d.wide ? holes_[var.index()].contains(value) : (d.bits >> (value & 63) & 1) == 0;
+  }
+
+  /// The record that made a hole, or `none` if no record in force did.
+  [[nodiscard]] std::uint32_t hole_record(Var var, Value value) const;
+
   bool remove_candidate(Var var, Value value, Hint hint);
   template <typename Item>
   bool remove_from_each(std::span<const Item> items, Value value, Hint hint);
@@ -186,6 +212,7 @@ class Store {
 
   const detail::Stop& stop_;
   detail::Roster roster_;
+  std::span<const Interval> root_;
   std::vector<Domain> domains_;
   std::vector<detail::Holes> holes_;
   /// The variables whose watchers have not yet heard of a change.
@@ -202,6 +229,18 @@ class Store {
   std::uint32_t propagator_ = none;
   std::vector<Record> records_;
   std::vector<std::uint32_t> last_record_;
+  /// By variable: where its first value stands in `hole_records_`, if it has a place there yet.
+  struct HolePlaces {
+    Interval values;
+    std::size_t start = 0;
+
+    [[nodiscard]] std::size_t of(Value value) const {
+      return start + static_cast<std::size_t>(value - values.min);
+    }
+  };
+  std::vector<HolePlaces> hole_places_;
+  /// The last record that removed each value, which backtracking may have undone.
+  std::vector<std::uint32_t> hole_records_;
   Change conflict_;
   std::uint64_t checks_ = 0;
 };

@@ -12,7 +12,9 @@ namespace csp::detail {
 /// Names the decision to undo at a dead end, by its level. Level 0 means that none is to blame.
 class Retreat {
  public:
-  explicit Retreat(LookBack kind) : kind_(kind) {}
+  /// A learning search asks only where it may not jump.
+  explicit Retreat(LookBack kind)
+      : kind_(kind == LookBack::learning ? LookBack::chronological : kind) {}
 
   std::uint32_t after_failure(const Space& space) {
     return kind_ == LookBack::chronological ? space.level() : jump(space);

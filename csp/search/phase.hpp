@@ -48,7 +48,12 @@ struct Phase {
   Try branch = Try::min;
 };
 
-/// How long `solve` keeps to the phases before they take turns with its own orders.
-enum class Obedience : std::uint8_t { always, until_first_solution, never };
+/// How long a learning search keeps to the phases, before they take turns with its own orders.
+enum class Obedience : std::uint8_t {
+  always,
+  /// Until the first solution, or 2,000 failures.
+  at_first,
+  never,
+};
 
 }  // namespace csp

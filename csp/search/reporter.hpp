@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "csp/core/observer.hpp"
-#include "csp/core/space.hpp"
+#include "csp/search/clause_base.hpp"
 
 namespace csp::detail {
 
@@ -33,6 +33,13 @@ class Reporter {
       if (guilty[i] != 0) causes_.push_back(decisions[i]);
     }
     observer_->blame(causes_);
+  }
+
+  void learn(std::span<const Fact> nogood) {
+    if (observer_ == nullptr) return;
+    causes_.clear();
+    for (const Fact& fact : nogood) causes_.push_back(fact.atom);
+    observer_->learn(causes_);
   }
 
   void backtrack() {

@@ -14,6 +14,13 @@ class Restarts {
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
   void restart(std::uint64_t failures) {
+    next_length();
+    due_ = failures + unit_ * length_;
+  }
+
+  /// The length of the next run.
+  std::uint64_t next_length() {
+    const auto failures = unit_ * length_;
     ++count_;
     // Knuth's "reluctant doubling" yields the sequence.
     if ((round_ & (~round_ + 1)) == length_) {
@@ -22,7 +29,7 @@ class Restarts {
     } else {
       length_ *= 2;
     }
-    due_ = failures + unit_ * length_;
+    return failures;
   }
 
  private:

@@ -6,18 +6,19 @@
 
 #include "csp/base/result.hpp"
 #include "csp/base/run.hpp"
+#include "csp/search/incumbent.hpp"
 #include "csp/search/solver.hpp"
 
 namespace csp::detail {
 
 // The three goals of the search method. No domain of the model may be empty.
 
-/// Hears of each better solution, with the best bound proven so far.
-using Improved = std::function<void(const Solution&, Value bound)>;
+/// Searches for one solution or, by branch and bound, the best, until the incumbent is settled.
+Stats search_solve(const Model& model, const Setup& setup, const Stop& stop, Incumbent& incumbent);
 
-/// One solution or, by branch and bound, the best. With `first_only` it stops at any solution.
-SolveResult search_solve(const Model& model, const Setup& setup, const Stop& stop, bool first_only,
-                         const Improved& improved);
+/// The same with a learning search on each thread. The first to settle it stops the run.
+Stats search_in_portfolio(const Model& model, const Setup& setup, const Run& run,
+                          Incumbent& incumbent);
 
 /// Passes each solution on. Returns `solved` or `infeasible` only if it came to the end.
 CountResult search_solutions(const Model& model, const Setup& setup, const Stop& stop,

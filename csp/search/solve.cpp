@@ -1,13 +1,18 @@
 #include <algorithm>
+#include <atomic>
 
 #include "csp/model/structure.hpp"
 #include "csp/parallel/count_job.hpp"
+#include "csp/parallel/threads.hpp"
 #include "csp/search/search.hpp"
 
 namespace csp::detail {
 namespace {
 
 using Outcome = Solver::Outcome;
+
+/// A search of a portfolio looks for the others' solutions this often.
+constexpr std::uint64_t nodes_between_news = 1000;
 
 void copy_values(const Store& store, std::span<const Var> scope, std::vector<Value>& values) {
   for (const Var var : scope) values[var.index()] = store.value(var);
@@ -25,62 +30,80 @@ std::vector<std::vector<Var>> scopes_for(const Model& model, const Setup& setup)
   return scopes;
 }
 
-/// Goes on from a solution of `scope` to better and better ones.
-void branch_and_bound(const Model& model, Solver& solver, std::span<const Var> scope,
-                      std::vector<Value>& values, bool first_only, const Improved& improved,
-                      SolveResult& result) {
-  const auto [term, maximise] = *model.objective();
-  Value best = 0;
-  // The range at the top holds the solutions still to come; the best one so far may beat them all.
-  const auto bound = [&, maximise = maximise] {
-    const Interval open = solver.objective_range();
-    return maximise ? std::max(best, open.max) : std::min(best, open.min);
-  };
-  Outcome outcome = Outcome::solution;
-  while (outcome == Outcome::solution) {
+/// Branch and bound: goes on to better and better solutions of the scope.
+Outcome improve(const Model& model, Solver& solver, std::span<const Var> scope,
+                std::vector<Value>& values, Incumbent& incumbent, std::uint64_t slice) {
+  Outcome outcome = Outcome::paused;
+  for (std::uint64_t version = 0; !incumbent.settled();) {
+    if (const auto better = incumbent.news(version, values)) solver.demand(*better, values);
+    outcome = solver.next(slice);
+    if (outcome == Outcome::exhausted) break;
+    if (const auto range = solver.objective_range(); range && model.objective()) {
+      incumbent.confine(*range);
+    }
+    if (outcome == Outcome::stopped) break;
+    if (outcome != Outcome::solution) continue;
     copy_values(solver.store(), scope, values);
-    result.solution = SolutionAccess::make(model.roster(), values);
-    best = result.solution->value(term);
-    if (improved) improved(*result.solution, bound());
-    if (first_only || bound() == best) break;
-    solver.demand(maximise ? atom(term, Relation::at_least, best + 1)
-                           : atom(term, Relation::at_most, best - 1));
-    outcome = solver.next();
+    incumbent.offer(values);
   }
-  result.bound = outcome == Outcome::exhausted ? best : bound();
-  result.status = result.bound == best ? Status::optimal : Status::solved;
+  return outcome;
 }
 
-}  // namespace
-
-SolveResult search_solve(const Model& model, const Setup& setup, const Stop& stop, bool first_only,
-                         const Improved& improved) {
+Stats pursue(const Model& model, const Setup& setup, const Stop& stop, Incumbent& incumbent,
+             std::uint64_t slice) {
   const auto scopes = scopes_for(model, setup);
   Solver solver(model, setup, stop);
   std::vector<Value> values(model.variable_count());
   Outcome outcome = Outcome::solution;
-  for (const auto& scope : scopes) {
+  for (auto scope = scopes.begin(); outcome == Outcome::solution && scope != scopes.end();
+       ++scope) {
     if (setup.one_tree) {
       solver.begin();
     } else {
-      solver.begin(scope);
+      solver.begin(*scope);
     }
-    outcome = solver.next();
-    if (outcome != Outcome::solution) break;
-    copy_values(solver.store(), scope, values);
+    if (scope + 1 == scopes.end()) {
+      outcome = improve(model, solver, *scope, values, incumbent, slice);
+    } else if ((outcome = solver.next()) == Outcome::solution) {
+      copy_values(solver.store(), *scope, values);
+    }
   }
+  if (outcome == Outcome::exhausted) incumbent.close(solver.conflict());
+  return solver.stats();
+}
 
-  SolveResult result;
-  if (outcome != Outcome::solution) {
-    result.status = outcome == Outcome::exhausted ? Status::infeasible : Status::unknown;
-  } else if (model.objective()) {
-    branch_and_bound(model, solver, scopes.back(), values, first_only, improved, result);
-  } else {
-    result.status = Status::solved;
-    result.solution = SolutionAccess::make(model.roster(), values);
+/// The first keeps the setup. The others have their own seeds, and every other one of them spends
+/// its time on neighbourhoods.
+Setup portfolio_member(Setup setup, unsigned number) {
+  if (number == 0) return setup;
+  setup.seed += number;
+  setup.obedience = Obedience::never;
+  setup.favours_neighbourhoods = number % 2 == 1;
+  for (Phase& phase : std::span(setup.phases).subspan(setup.own_phases)) {
+    Random(setup.seed).shuffle(phase.terms);
   }
-  result.stats = solver.stats();
-  return result;
+  return setup;
+}
+
+}  // namespace
+
+Stats search_solve(const Model& model, const Setup& setup, const Stop& stop, Incumbent& incumbent) {
+  return pursue(model, setup, stop, incumbent, UINT64_MAX);
+}
+
+Stats search_in_portfolio(const Model& model, const Setup& setup, const Run& run,
+                          Incumbent& incumbent) {
+  std::atomic<unsigned> members = 0;
+  std::mutex mutex;
+  Stats total;
+  on_threads(run.threads, run.stop, [&] {
+    const Setup own = portfolio_member(setup, members++);
+    const Stats stats = pursue(model, own, run.stop, incumbent, nodes_between_news);
+    if (incumbent.settled()) run.stop.request();
+    const std::scoped_lock lock(mutex);
+    total += stats;
+  });
+  return total;
 }
 
 CountResult search_solutions(const Model& model, const Setup& setup, const Stop& stop,

@@ -4,17 +4,25 @@
 #include <utility>
 
 #include "csp/model/structure.hpp"
+#include "csp/search/learning.hpp"
 
 namespace csp::detail {
 namespace {
 
 constexpr std::uint64_t failures_per_restart = 100;
 
-Space::Mode mode_for(const Setup& setup, VarChooser& chooser) {
+Space::Mode mode_for(const Setup& setup, VarChooser* chooser, ClauseBase* clauses) {
+  const bool observed = setup.observer != nullptr && setup.observer->wants_reasons();
   return {.decides_all = setup.strategy.branching == Branching::each_value,
-          .recording = setup.strategy.look_back != LookBack::chronological ||
-                       (setup.observer != nullptr && setup.observer->wants_reasons()),
-          .follower = chooser.follows_changes() ? &chooser : nullptr};
+          .recording = setup.strategy.look_back != LookBack::chronological || observed,
+          .follower = chooser != nullptr && chooser->follows_changes() ? chooser : nullptr,
+          .listener = clauses,
+          .forgets_root = clauses != nullptr && !observed};
+}
+
+Propagators propagators_for(const Model& model, const Setup& setup, ClauseBase* clauses) {
+  auto all = setup.strategy.look_ahead(model);
+  return clauses == nullptr ? std::move(all) : hand_over_clauses(model, std::move(all), *clauses);
 }
 
 }  // namespace
@@ -24,19 +32,27 @@ Solver::Solver(const Model& model, const Setup& setup, const Stop& stop)
       setup_(setup),
       stop_(stop),
       two_way_(setup.strategy.branching == Branching::two_way),
-      var_chooser_(setup.var_order.make(model, setup.seed)),
+      var_chooser_(setup.phases_cover_all ? nullptr : setup.var_order.make(model, setup.seed)),
       value_chooser_(setup.value_order.make(model, setup.seed)),
-      space_(model.roster(), model.domains(), setup.strategy.look_ahead(model),
-             mode_for(setup, *var_chooser_), stop),
+      clauses_(setup.learns() ? std::make_unique<ClauseBase>(model) : nullptr),
+      space_(model.roster(), model.domains(), propagators_for(model, setup, clauses_.get()),
+             mode_for(setup, var_chooser_.get(), clauses_.get()), stop),
+      analysis_(clauses_ ? std::make_unique<Analysis>(space_, *clauses_) : nullptr),
+      guide_(clauses_ || !setup.phases.empty()
+                 ? std::make_unique<Guide>(model, setup, clauses_.get())
+                 : nullptr),
       retreat_(setup.strategy.look_back),
       restarts_(failures_per_restart),
       reporter_(setup.observer, space_),
-      blames_(var_chooser_->follows_failures()) {
+      blames_((var_chooser_ && var_chooser_->follows_failures()) ||
+              (guide_ && guide_->phases().follows_failures())),
+      assumptions_(setup.assumptions) {
   if (setup.restart_value_order) {
     restart_value_chooser_ = setup.restart_value_order->make(model, setup.seed);
   }
   // A given is no node, but the textbook strategies treat it as decided before all else.
-  const auto given = two_way_ ? std::vector<Atom>{} : givens(model);
+  auto given = two_way_ ? std::vector<Atom>{} : givens(model);
+  given.insert(given.end(), setup.premises.begin(), setup.premises.end());
   root_alive_ = std::all_of(given.begin(), given.end(),
                             [&](const Atom& a) { return space_.decide(a, Cause::premise); }) &&
                 settle();
@@ -48,21 +64,22 @@ void Solver::begin() {
   all_variables_ = model_.variables();
   scope_ = all_variables_;
   state_ = root_alive_ ? State::alive : State::failed;
-  var_chooser_->begin(space_, scope_);
+  if (var_chooser_) var_chooser_->begin(space_, scope_);
+  if (clauses_ && root_alive_) guide_->start_run(space_, failures_);
 }
 
 bool Solver::begin(std::span<const Var> scope, std::span<const Step> path) {
   if (!root_alive_) return false;
   space_.backtrack(0);
   space_.push_level();
-  floor_ = 1;
+  floor_ = barrier_ = 1;
   scope_ = scope;
   decisions_.clear();
   demand_.reset();
   const bool alive =
       std::all_of(path.begin(), path.end(), [&](const Step& step) { return follow(step); });
   state_ = alive ? State::alive : State::failed;
-  var_chooser_->begin(space_, scope_);
+  if (var_chooser_) var_chooser_->begin(space_, scope_);
   return alive;
 }
 
@@ -92,12 +109,18 @@ Solver::Outcome Solver::try_branches(std::vector<Branch>& alive) {
   return decision || stop_.requested() ? Outcome::stopped : Outcome::exhausted;
 }
 
-Solver::Outcome Solver::next() {
+Solver::Outcome Solver::next(std::uint64_t nodes) {
+  const auto pause = nodes_ + std::min(nodes, UINT64_MAX - nodes_);
   // A stop also ends propagation as a failure does, so it is asked about before each step.
   while (!stop_.requested()) {
     bool alive = false;
-    if (state_ == State::alive) {
+    if (clauses_ && (state_ == State::failed ? space_.level() > barrier_ : restart_due())) {
+      if (out_of_nodes()) break;
+      alive = state_ == State::failed ? learn() : restart();
+    } else if (state_ == State::alive) {
+      if (nodes_ >= pause) return Outcome::paused;
       const auto decision = choose();
+      if (denied_) return exhaust();
       if (!decision) {
         state_ = State::solved;
         reporter_.solution();
@@ -106,19 +129,12 @@ Solver::Outcome Solver::next() {
       if (out_of_nodes()) break;
       alive = descend(*decision);
     } else {
-      auto level = space_.level();
-      if (level > floor_) {
-        level = state_ == State::solved ? retreat_.after_solution(space_)
-                                        : retreat_.after_failure(space_);
-      }
-      if (level <= floor_) {
-        reporter_.exhausted();
-        return Outcome::exhausted;
-      }
+      const auto level = level_to_undo();
+      if (level <= floor_) return exhaust();
       if (two_way_ && out_of_nodes()) break;
       // Refuting a first decision is progress that outlasts restarts, so it is never skipped.
-      const bool again =
-          setup_.restarts && level > floor_ + 1 && (restart_wanted_ || restarts_.due(failures_));
+      const bool again = setup_.restarts && !clauses_ && level > floor_ + 1 &&
+                         (restart_wanted_ || restarts_.due(failures_));
       alive = again ? restart() : ascend(level);
     }
     state_ = alive ? State::alive : State::failed;
@@ -126,9 +142,82 @@ Solver::Outcome Solver::next() {
   return Outcome::stopped;
 }
 
+Solver::Outcome Solver::exhaust() {
+  reporter_.exhausted();
+  return Outcome::exhausted;
+}
+
+bool Solver::restart_due() const {
+  return restart_wanted_ || (state_ == State::alive && guide_->run_is_over(failures_));
+}
+
+std::uint32_t Solver::level_to_undo() {
+  if (space_.level() <= floor_) return floor_;
+  if (state_ == State::failed) return retreat_.after_failure(space_);
+  auto level = retreat_.after_solution(space_);
+  // The variables that tell solutions apart were all decided first.
+  while (!setup_.distinct.empty() && level > floor_ &&
+         !setup_.distinct[decisions_[level - floor_ - 1].var.index()]) {
+    --level;
+  }
+  return level;
+}
+
+bool Solver::learn() {
+  if (!analysis_->run(barrier_)) {
+    go_back(barrier_);
+    return false;
+  }
+  const auto nogood = analysis_->nogood();
+  reporter_.learn(nogood);
+  go_back(std::max(barrier_, nogood.size() > 1 ? nogood[1].level : 0));
+  reporter_.decide(!nogood[0].atom);
+  return close_node(clauses_->learn(space_, nogood, analysis_->levels()) && settle());
+}
+
+void Solver::go_back(std::uint32_t level) {
+  decisions_.resize(level - floor_);
+  space_.backtrack(level);
+  reporter_.backtrack();
+}
+
+std::optional<Atom> Solver::next_assumption() {
+  for (auto i = static_cast<std::size_t>(assumed_.get()); i < assumptions_.size(); ++i) {
+    const Atom& assumption = assumptions_[i];
+    if (space_.entails(assumption)) continue;
+    space_.set(assumed_, static_cast<std::int64_t>(i));
+    if (space_.entails(!assumption)) denied_ = assumption;
+    return assumption;
+  }
+  if (assumed_.get() < std::ssize(assumptions_)) space_.set(assumed_, std::ssize(assumptions_));
+  return {};
+}
+
+void Solver::assume(std::vector<Atom> assumptions) {
+  assumptions_ = std::move(assumptions);
+  denied_.reset();
+  if (state_ == State::failed) return;
+  go_back(floor_);
+  space_.set(assumed_, 0);
+  restart_wanted_ = true;
+}
+
+std::vector<Atom> Solver::conflict() {
+  if (!denied_) return setup_.premises;
+  auto guilty = analysis_->decisions_behind(!*denied_);
+  // They are in the reverse order of the assumptions, and all came before the denied one.
+  std::reverse(guilty.begin(), guilty.end());
+  guilty.push_back(*denied_);
+  return guilty;
+}
+
 bool Solver::out_of_nodes() const { return setup_.node_limit && nodes_ >= *setup_.node_limit; }
 
 std::optional<Atom> Solver::choose() {
+  if (guide_) {
+    if (const auto assumption = next_assumption()) return assumption;
+    if (const auto decision = guide_->choose(space_); decision || !var_chooser_) return decision;
+  }
   const auto var =
       retry_ ? std::exchange(retry_, std::nullopt) : var_chooser_->choose(space_, scope_);
   if (!var) return std::nullopt;
@@ -152,9 +241,8 @@ bool Solver::descend(const Atom& decision) {
 bool Solver::ascend(std::uint32_t level) {
   const Atom decision = decisions_[level - floor_ - 1];
   reporter_.blame(decisions_, retreat_.guilty_levels());
-  decisions_.resize(level - floor_ - 1);
-  space_.backtrack(level - 1);
-  reporter_.backtrack();
+  go_back(level - 1);
+  if (clauses_) barrier_ = level - 1;
   if (two_way_) {
     reporter_.decide(decision.negation());
     return close_node(refute(decision) && settle());
@@ -168,11 +256,10 @@ bool Solver::ascend(std::uint32_t level) {
 
 bool Solver::restart() {
   if (!std::exchange(restart_wanted_, false)) restarts_.restart(failures_);
-  decisions_.clear();
-  space_.backtrack(floor_);
-  reporter_.backtrack();
+  go_back(std::max(floor_, barrier_));
   const bool alive = settle();
   reporter_.prunings();
+  if (clauses_ && alive) guide_->start_run(space_, failures_);
   return alive;
 }
 
@@ -200,7 +287,7 @@ bool Solver::settle() {
   if (!space_.propagate()) return false;
   if (decisions_.empty() && model_.objective()) {
     const Term objective = model_.objective()->term;
-    objective_range_ = {space_.min(objective), space_.max(objective)};
+    objective_range_ = Interval{space_.min(objective), space_.max(objective)};
   }
   return true;
 }
@@ -223,10 +310,12 @@ void Solver::blame_failure() {
   for (const Atom& cause : causes_) {
     if (involved_.empty() || involved_.back() != cause.var) involved_.push_back(cause.var);
   }
-  var_chooser_->failed(involved_);
+  if (var_chooser_) var_chooser_->failed(involved_);
+  if (guide_ && guide_->phases().follows_failures()) guide_->phases().failed(involved_);
 }
 
-void Solver::demand(const Atom& atom) {
+void Solver::demand(const Atom& atom, std::span<const Value> best) {
+  if (guide_) guide_->follow(best);
   demand_ = atom;
   restart_wanted_ = true;
 }

@@ -7,6 +7,8 @@
 
 #include "csp/base/result.hpp"
 #include "csp/core/space.hpp"
+#include "csp/search/analysis.hpp"
+#include "csp/search/guide.hpp"
 #include "csp/search/look_back.hpp"
 #include "csp/search/reporter.hpp"
 #include "csp/search/restarts.hpp"
@@ -29,7 +31,7 @@ struct Branch {
 /// The backtracking loop. Every strategy, order and goal runs through `next`.
 class Solver {
  public:
-  enum class Outcome : std::uint8_t { solution, exhausted, stopped };
+  enum class Outcome : std::uint8_t { solution, exhausted, stopped, paused };
 
   /// Propagates at the root. The arguments must outlive the solver.
   Solver(const Model& model, const Setup& setup, const Stop& stop);
@@ -48,14 +50,20 @@ class Solver {
   /// nodes, lists those that do not fail, and returns `exhausted` once it has tried all.
   Outcome try_branches(std::vector<Branch>& alive);
 
-  /// Searches on to the next solution, which the store then holds.
-  Outcome next();
+  /// Searches on to the next solution, which the store then holds. It pauses after `nodes`.
+  Outcome next(std::uint64_t nodes = UINT64_MAX);
 
   /// The decision that the orders would take at the current node, or nothing at a solution.
   std::optional<Atom> choose();
 
-  /// From now on a solution must satisfy `atom`. With restarts, the search starts again.
-  void demand(const Atom& atom);
+  /// From now on a solution must satisfy `atom`. With restarts or learning, the search starts
+  /// again. `best` is the solution that it must beat.
+  void demand(const Atom& atom, std::span<const Value> best);
+
+  /// Makes a learning search start again under other assumptions, with all that it has learnt.
+  void assume(std::vector<Atom> assumptions);
+  /// After `exhausted`: the assumptions and premises to blame, in their order.
+  [[nodiscard]] std::vector<Atom> conflict();
 
   [[nodiscard]] const Store& store() const { return space_; }
   /// How many of the interchangeable values the decisions in force use.
@@ -65,12 +73,18 @@ class Solver {
   [[nodiscard]] bool learns_order() const { return blames_; }
 
   /// The objective's domain at the top of the tree, which holds every solution not yet found.
-  [[nodiscard]] Interval objective_range() const { return objective_range_; }
+  [[nodiscard]] std::optional<Interval> objective_range() const { return objective_range_; }
 
  private:
   enum class State : std::uint8_t { alive, failed, solved };
 
   [[nodiscard]] bool out_of_nodes() const;
+  [[nodiscard]] bool restart_due() const;
+  Outcome exhaust();
+  std::optional<Atom> next_assumption();
+  std::uint32_t level_to_undo();
+  bool learn();
+  void go_back(std::uint32_t level);
   bool descend(const Atom& decision);
   bool ascend(std::uint32_t level);
   bool restart();
@@ -87,7 +101,11 @@ class Solver {
   std::unique_ptr<VarChooser> var_chooser_;
   std::unique_ptr<ValueChooser> value_chooser_;
   std::unique_ptr<ValueChooser> restart_value_chooser_;
+  /// Only a learning search has clauses and an analysis.
+  std::unique_ptr<ClauseBase> clauses_;
   Space space_;
+  std::unique_ptr<Analysis> analysis_;
+  std::unique_ptr<Guide> guide_;
   Retreat retreat_;
   Restarts restarts_;
   Reporter reporter_;
@@ -100,11 +118,18 @@ class Solver {
   /// The level that this search started from, and the decision of each level above it.
   std::uint32_t floor_ = 0;
   std::vector<Atom> decisions_;
+  /// A learning search must not jump or restart past this level, where a refutation stands for
+  /// solutions that it has listed (Gebser et al., 2007).
+  std::uint32_t barrier_ = 0;
+  std::vector<Atom> assumptions_;
+  Trailed assumed_;
+  /// The assumption that the others have made false.
+  std::optional<Atom> denied_;
   /// With one branch a value: the variable whose next value is due.
   std::optional<Var> retry_;
   std::optional<Atom> demand_;
   bool restart_wanted_ = false;
-  Interval objective_range_;
+  std::optional<Interval> objective_range_;
   Trailed used_;
 
   std::uint64_t nodes_ = 0;

@@ -42,6 +42,7 @@ std::vector<Strategy> strategies() {
       {"gac", own_propagators(Consistency::domain)},
       {"default", own_propagators(Consistency::automatic), LookBack::chronological,
        Branching::two_way},
+      {"learn", own_propagators(Consistency::automatic), LookBack::learning, Branching::two_way},
   };
 }
 

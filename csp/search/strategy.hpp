@@ -27,6 +27,9 @@ enum class LookBack : std::uint8_t {
   backjump,
   /// Prosser: always to the latest decision to blame, carrying the blame along.
   conflict_directed,
+  /// Keeps the cause of each failure as a clause, and goes to where that first prunes. It needs
+  /// two-way branching.
+  learning,
 };
 
 /// How a search prunes: what it infers looking ahead, and where it returns looking back.
@@ -49,7 +52,7 @@ struct ValueOrder {
 };
 
 /// generate, bt, bm, bj, cbj, fc, fc-cbj, mac, bounds, gac, and `default`: each constraint's own
-/// propagator, with two-way branching.
+/// propagator, with two-way branching. `learn` is that with learning.
 std::vector<Strategy> strategies();
 /// input, dom, dom-deg, dom-wdeg, brelaz, activity, random.
 std::vector<VarOrder> var_orders();
@@ -60,5 +63,9 @@ std::vector<ValueOrder> value_orders();
 Strategy strategy(std::string_view name);
 VarOrder var_order(std::string_view name);
 ValueOrder value_order(std::string_view name);
+
+/// `learn`, as a test of propagators: each explanation that it uses is checked by brute force
+/// against its constraint's `holds`, on up to 2^20 tuples. A wrong one throws Error.
+Strategy checked_learning();
 
 }  // namespace csp

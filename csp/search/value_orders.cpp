@@ -1,22 +1,12 @@
 #include "csp/base/random.hpp"
 #include "csp/search/pairs.hpp"
+#include "csp/search/phase_brancher.hpp"
 #include "csp/search/strategy.hpp"
 
 namespace csp {
 namespace {
 
-/// The value with `position` smaller ones in the domain. In a very large domain it is the first
-/// value from the same share of the way between the bounds.
-Value value_at(const Store& store, Var var, std::uint64_t position) {
-  constexpr std::uint64_t most_walked = 1 << 16;
-  Value value = store.min(var);
-  if (store.size(var) > most_walked) {
-    const auto stride = Interval{value, store.max(var)}.size() / store.size(var);
-    return store.next(var, value + static_cast<Value>(position * stride) - 1);
-  }
-  for (; position > 0; --position) value = store.next(var, value);
-  return value;
-}
+using detail::value_at;
 
 struct LeastValue final : ValueChooser {
   LeastValue(const Model& /*model*/, std::uint64_t /*seed*/) {}

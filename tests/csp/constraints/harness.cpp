@@ -11,11 +11,11 @@ namespace {
 
 class Trial {
  public:
-  Trial(std::uint64_t seed, const MakeConstraint& make) : random_(seed) {
+  Trial(std::uint64_t seed, const MakeConstraint& make, const Scope& scope) : random_(seed) {
     Sample free;
-    for (int i = 0; i < 4; ++i) {
-      const auto least = static_cast<csp::Value>(random_.below(3)) - 1;
-      free.add_var(least, least + static_cast<csp::Value>(random_.below(5)));
+    for (int i = 0; i < scope.variables; ++i) {
+      const auto least = static_cast<csp::Value>(random_.below(3)) + scope.least;
+      free.add_var(least, least + static_cast<csp::Value>(random_.below(scope.values)));
     }
     model_ = free.model;
     vars_ = free.vars;
@@ -31,6 +31,10 @@ class Trial {
   void check_whole(const char* strategy) const {
     CAPTURE(strategy);
     REQUIRE(listed(model_, {.strategy = csp::strategy(strategy)}) == solutions_);
+  }
+
+  void check_learning() const {
+    REQUIRE(sorted(listed(model_, {.strategy = csp::checked_learning()})) == solutions_);
   }
 
   void dive(csp::Consistency consistency, Claim claim) {
@@ -68,7 +72,17 @@ class Trial {
     const auto first_record = space.records().size();
     const bool alive = space.propagate();
     for (auto time = first_record; time < space.records().size() + (alive ? 0 : 1); ++time) {
-      check_explanation(space, time);
+      check_explanation(space, time, 0);
+      const auto relation = time < space.records().size()
+                                ? space.records()[time].change.atom->relation
+                                : csp::Relation::equal;
+      if (relation == csp::Relation::at_most || relation == csp::Relation::at_least) {
+        const auto& record = space.records()[time];
+        const auto value = record.change.atom->value;
+        const auto step = relation == csp::Relation::at_most ? record.before.max - value
+                                                             : value - record.before.min;
+        if (step > 1) check_explanation(space, time, step - 1);
+      }
     }
     REQUIRE((alive ? solutions_where(in_domain) == before : before.empty()));
     if (!alive) return false;
@@ -84,27 +98,34 @@ class Trial {
       supports = solutions_where(
           [&](csp::Var x, csp::Value v) { return store.min(x) <= v && v <= store.max(x); });
     }
+    Values domains;
+    for (const csp::Var x : vars_) domains.insert(domains.end(), {store.min(x), store.max(x)});
     for (const csp::Var x : vars_) {
       for (auto v = store.min(x); v <= store.max(x); v = store.next(x, v)) {
         if (claim == Claim::bounds && v != store.min(x) && v != store.max(x)) continue;
+        CAPTURE(claim, x.index(), v, domains);
         REQUIRE(std::any_of(supports.begin(), supports.end(),
                             [&](const Values& s) { return s[x.index()] == v; }));
       }
     }
   }
 
-  void check_explanation(const csp::detail::Space& space, std::size_t time) const {
+  void check_explanation(const csp::detail::Space& space, std::size_t time,
+                         csp::Value slack) const {
     const auto& change =
         time < space.records().size() ? space.records()[time].change : space.conflict();
     std::vector<csp::Atom> causes;
-    space.explain(time, causes);
+    space.explain(time, causes, slack);
     const csp::Past past(space, time);
     for (const csp::Atom& cause : causes) {
       for (auto v = past.min(cause.var); v <= past.max(cause.var); ++v) {
         REQUIRE((!past.contains(cause.var, v) || cause.holds(v)));
       }
     }
-    if (change.atom) causes.push_back(change.atom->negation());
+    if (change.atom) {
+      causes.push_back(change.atom->negation());
+      causes.back().value += causes.back().relation == csp::Relation::at_least ? slack : -slack;
+    }
     REQUIRE(solutions_where([&](csp::Var x, csp::Value v) {
               return std::all_of(causes.begin(), causes.end(),
                                  [&](const csp::Atom& a) { return a.var != x || a.holds(v); });
@@ -120,13 +141,15 @@ class Trial {
 
 }  // namespace
 
-void check_propagator(const MakeConstraint& make, csp::Consistency consistency, Claim claim) {
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+void check_propagator(const MakeConstraint& make, csp::Consistency consistency, Claim claim,
+                      const Scope& scope) {
+  for (std::uint64_t seed = 0; seed < scope.trials; ++seed) {
     CAPTURE(seed);
-    Trial trial(seed, make);
+    Trial trial(seed, make, scope);
     trial.dive(consistency, claim);
     // bt sees only the parts; the others see the propagators.
     for (const char* strategy : {"bt", "default", "bounds", "gac"}) trial.check_whole(strategy);
+    trial.check_learning();
   }
 }
 

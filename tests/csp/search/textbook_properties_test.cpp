@@ -38,7 +38,8 @@ csp::Model half_constructed(const support::Sample& sample, std::uint64_t seed) {
 /// Checks that no solution satisfies the causes of a pruning or a failure and escapes it.
 class ReasonChecker final : public csp::Observer {
  public:
-  explicit ReasonChecker(const std::vector<support::Values>& solutions) : solutions_(solutions) {}
+  explicit ReasonChecker(std::vector<support::Values> solutions)
+      : solutions_(std::move(solutions)) {}
 
   [[nodiscard]] bool wants_reasons() const override { return true; }
   void prune(const csp::Change& change, std::span<const csp::Atom> causes) override {
@@ -48,6 +49,18 @@ class ReasonChecker final : public csp::Observer {
     check(conflict, causes);
   }
 
+  /// A nogood speaks only of the solutions that are yet to come.
+  void solution(const csp::Store& store) override {
+    const auto is_this = [&](const support::Values& values) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (store.value(store.variable(i)) != values[i]) return false;
+      }
+      return true;
+    };
+    if (learns) std::erase_if(solutions_, is_this);
+  }
+
+  bool learns = false;
   int checked_reasons = 0;
   int wrong_reasons = 0;
 
@@ -62,7 +75,7 @@ class ReasonChecker final : public csp::Observer {
     }
   }
 
-  const std::vector<support::Values>& solutions_;
+  std::vector<support::Values> solutions_;
 };
 
 }  // namespace
@@ -130,6 +143,7 @@ TEST_CASE("the reasons that an observer hears are true, and it changes no count"
       if (strategy.name == "generate" && seed % 10 > 1) continue;
       CAPTURE(seed, strategy.name);
       ReasonChecker checker(solutions);
+      checker.learns = strategy.look_back == csp::LookBack::learning;
       const auto watched = csp::count(sample.model, {.strategy = strategy, .observer = &checker});
       const auto plain = csp::count(sample.model, {.strategy = strategy});
       REQUIRE(checker.wrong_reasons == 0);

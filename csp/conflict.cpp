@@ -1,0 +1,68 @@
+// Each rule is switched on by an assumption. One rule after another is left out; if the rest still
+// clash, the proof names those that it needed (Marques-Silva and Lynce, 2011).
+
+#include "csp/conflict.hpp"
+
+#include <algorithm>
+
+#include "csp/constraints/logic.hpp"
+#include "csp/plan.hpp"
+
+namespace csp {
+
+ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rules,
+                                const Options& options) {
+  using Outcome = detail::Solver::Outcome;
+  const auto is_empty = [](const Interval& domain) { return domain.size() == 0; };
+  if (std::any_of(model.domains().begin(), model.domains().end(), is_empty)) {
+    return {.status = Status::infeasible, .minimal = true};
+  }
+  const detail::Stop stop(options.limits);
+  Model switched = model;
+  std::vector<Atom> suspects;
+  for (const Rule& rule : rules) {
+    suspects.push_back(switched.bool_var() == 1);
+    for (const auto& constraint : rule.constraints) {
+      for (const Var var : constraint ? constraint->variables() : std::vector<Var>()) {
+        model.roster().require(var);
+      }
+      switched.add(implies(suspects.back(), constraint));
+    }
+  }
+  const detail::Setup setup = detail::learning_setup(switched,
+                                                     {.limits = options.limits,
+                                                      .seed = options.seed,
+                                                      .phases = options.phases,
+                                                      .obedience = Obedience::at_first},
+                                                     detail::Goal::solve);
+  detail::Solver solver(switched, setup, stop);
+  solver.begin();
+
+  ConflictResult result;
+  solver.assume(suspects);
+  Outcome outcome = solver.next();
+  if (outcome == Outcome::solution) result.status = Status::solved;
+  if (outcome == Outcome::exhausted) {
+    result.status = Status::infeasible;
+    suspects = solver.conflict();
+    // A conflict keeps the order of the assumptions, and every one has all the needed rules.
+    for (std::ptrdiff_t needed = 0; needed < std::ssize(suspects) && outcome != Outcome::stopped;) {
+      auto others = suspects;
+      others.erase(others.begin() + needed);
+      solver.assume(std::move(others));
+      outcome = solver.next();
+      if (outcome == Outcome::exhausted) suspects = solver.conflict();
+      if (outcome == Outcome::solution) ++needed;
+    }
+    result.minimal = outcome != Outcome::stopped;
+    for (const Atom& suspect : suspects) {
+      result.positions.push_back(suspect.var.index() - model.variable_count());
+      result.names.push_back(rules[result.positions.back()].name);
+    }
+  }
+  result.stats = solver.stats();
+  result.stats.seconds = stop.seconds();
+  return result;
+}
+
+}  // namespace csp

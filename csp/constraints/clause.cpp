@@ -1,0 +1,91 @@
+#include "csp/constraints/clause.hpp"
+
+#include "csp/constraints/definition.hpp"
+#include "csp/constraints/logic.hpp"
+
+namespace csp {
+namespace detail {
+
+void ClausePropagator::attach(Watches& watches) {
+  for (const Atom& atom : atoms_) watches.wake(!atom);
+}
+
+bool ClausePropagator::propagate(Store& store) {
+  const Atom* open = nullptr;
+  for (const Atom& atom : atoms_) {
+    if (store.entails(!atom)) continue;
+    if (open != nullptr && *open != atom) return true;
+    open = &atom;
+  }
+  return open != nullptr && store.impose(*open);
+}
+
+bool ClausePropagator::explain(const Change& change, const Past& /*past*/,
+                               std::vector<Atom>& causes) const {
+  for (const Atom& atom : atoms_) {
+    if (atom != change.atom) causes.push_back(!atom);
+  }
+  return true;
+}
+
+}  // namespace detail
+
+namespace {
+
+class Disjunction final : public Constraint {
+ public:
+  explicit Disjunction(std::vector<Atom> atoms) : atoms_(std::move(atoms)) {}
+
+  [[nodiscard]] std::vector<Var> variables() const override { return detail::variables_of(atoms_); }
+
+  [[nodiscard]] bool holds(std::span<const Value> values) const override {
+    for (std::size_t i = 0; i < atoms_.size(); ++i) {
+      if (atoms_[i].holds(values[i])) return true;
+    }
+    return false;
+  }
+
+  void post(Consistency /*consistency*/, Propagators& out) const override {
+    detail::post_clause(atoms_, out);
+  }
+
+  bool decompose(Parts& parts) const override {
+    if (atoms_.size() == 1) parts.atom(atoms_[0]);
+    return atoms_.size() == 1;
+  }
+
+ private:
+  std::vector<Atom> atoms_;
+};
+
+}  // namespace
+
+ConstraintPtr any_of(std::vector<Atom> atoms) {
+  return std::make_shared<Disjunction>(std::move(atoms));
+}
+
+ConstraintPtr to_constraint(const Atom& atom) { return any_of({atom}); }
+
+ConstraintPtr implies(const Atom& condition, const Atom& consequence) {
+  return any_of({!condition, consequence});
+}
+
+ConstraintPtr iff(const Atom& left, const Atom& right) { return iff_any(left, {right}); }
+
+ConstraintPtr iff_any(const Atom& result, std::vector<Atom> atoms) {
+  auto operands = detail::operands(detail::variables_of(atoms), result.var);
+  auto meaning = [atoms, result](std::span<const Value> values) {
+    bool any = false;
+    for (std::size_t i = 0; i < atoms.size(); ++i) any = any || atoms[i].holds(values[i]);
+    return any == result.holds(values.back());
+  };
+  return detail::define(std::move(operands), std::move(meaning),
+                        [atoms = std::move(atoms), result](Propagators& out) {
+                          for (const Atom& atom : atoms) detail::post_clause({!atom, result}, out);
+                          auto all = atoms;
+                          all.push_back(!result);
+                          detail::post_clause(std::move(all), out);
+                        });
+}
+
+}  // namespace csp

@@ -1,0 +1,56 @@
+#include "csp/constraints/definition.hpp"
+#include "csp/constraints/logic.hpp"
+
+namespace csp {
+namespace {
+
+/// Sets the last open atom. The hint is its position.
+class OddParity final : public Propagator {
+ public:
+  explicit OddParity(std::span<const Atom> atoms) : atoms_(atoms) {}
+
+  void attach(Watches& watches) override {
+    for (const Atom& atom : atoms_) watches.wake(atom.var, Event::domain);
+  }
+
+  bool propagate(Store& store) override {
+    bool odd = false;
+    auto open = static_cast<Hint>(atoms_.size());
+    for (Hint i = 0; i < atoms_.size(); ++i) {
+      if (store.entails(atoms_[i])) {
+        odd = !odd;
+      } else if (!store.entails(!atoms_[i]) && std::exchange(open, i) < atoms_.size()) {
+        return true;
+      }
+    }
+    if (open == atoms_.size()) return odd || store.fail(open);
+    return store.impose(odd ? !atoms_[open] : atoms_[open], open);
+  }
+
+  bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
+    for (Hint i = 0; i < atoms_.size(); ++i) {
+      if (i != change.hint) causes.push_back(past.entails(atoms_[i]) ? atoms_[i] : !atoms_[i]);
+    }
+    return true;
+  }
+
+ private:
+  std::span<const Atom> atoms_;
+};
+
+}  // namespace
+
+ConstraintPtr odd_of(std::vector<Atom> atoms) {
+  auto operands = detail::operands(detail::variables_of(atoms));
+  auto meaning = [atoms](std::span<const Value> values) {
+    bool odd = false;
+    for (std::size_t i = 0; i < atoms.size(); ++i) odd = odd != atoms[i].holds(values[i]);
+    return odd;
+  };
+  return detail::define(std::move(operands), std::move(meaning),
+                        [atoms = std::move(atoms)](Propagators& out) {
+                          out.push_back(std::make_unique<OddParity>(atoms));
+                        });
+}
+
+}  // namespace csp

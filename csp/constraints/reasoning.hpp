@@ -1,0 +1,105 @@
+#pragma once
+
+// Small tools that the propagators share.
+
+#include <algorithm>
+#include <vector>
+
+#include "csp/constraints/terms.hpp"
+#include "csp/core/propagator.hpp"
+
+namespace csp::detail {
+
+// Unlike the operators, these take values a little beyond any domain.
+inline Atom at_or_above(Term term, Value value) { return atom(term, Relation::at_least, value); }
+inline Atom at_or_below(Term term, Value value) { return atom(term, Relation::at_most, value); }
+inline Atom other_than(Term term, Value value) { return atom(term, Relation::not_equal, value); }
+
+/// The number, or one just beyond the values that a term can take.
+inline Value saturate(Wide number) {
+  return static_cast<Value>(std::clamp<Wide>(number, -2 * max_value - 1, 2 * max_value + 1));
+}
+
+/// What a change to a term's variable says of the term. Of a bound, as little as `past` allows.
+inline Value needed_value(const Atom& change, Term term, const Past& past) {
+  const Value slack = change.relation == Relation::at_most ? past.slack() : -past.slack();
+  return change.value + term.offset() + slack;
+}
+
+// Operands, read from a Store or a Past. A number needs no watch and no cause.
+
+template <typename Domains>
+Value least(const Domains& domains, const Operand& x) {
+  return x.term ? domains.min(*x.term) : x.number;
+}
+
+template <typename Domains>
+Value greatest(const Domains& domains, const Operand& x) {
+  return x.term ? domains.max(*x.term) : x.number;
+}
+
+[[nodiscard]] inline bool lift(Store& store, const Operand& x, Value value, Hint hint) {
+  return x.term ? store.set_min(*x.term, value, hint) : value <= x.number || store.fail(hint);
+}
+
+[[nodiscard]] inline bool cap(Store& store, const Operand& x, Value value, Hint hint) {
+  return x.term ? store.set_max(*x.term, value, hint) : value >= x.number || store.fail(hint);
+}
+
+inline void wake(Watches& watches, const Operand& x, Event event) {
+  if (x.term) watches.wake(x.term->var(), event);
+}
+
+inline void cite(const Operand& x, Relation relation, Value value, std::vector<Atom>& causes) {
+  if (x.term) causes.push_back(atom(*x.term, relation, value));
+}
+
+/// Facts too large for a hint, which is then their number. They go when the search backtracks.
+template <typename Note>
+class Notes {
+ public:
+  Hint add(Store& store, const Note& note) {
+    notes_.resize(store.explains() ? static_cast<std::size_t>(size_.get()) : 0);
+    notes_.push_back(note);
+    if (store.explains()) store.set(size_, std::ssize(notes_));
+    return static_cast<Hint>(notes_.size() - 1);
+  }
+
+  const Note& operator[](Hint hint) const { return notes_[hint]; }
+
+ private:
+  std::vector<Note> notes_;
+  Trailed size_;
+};
+
+/// Causes written down at the time, for a propagator that could not work them out again cheaply.
+class WrittenReasons {
+ public:
+  /// Calls `write(std::vector<Atom>&)` if the store explains.
+  template <typename Write>
+  Hint add(Store& store, const Write& write) {
+    if (!store.explains()) return unwritten;
+    const auto start = static_cast<std::size_t>(size_.get());
+    atoms_.resize(start);
+    write(atoms_);
+    store.set(size_, std::ssize(atoms_));
+    return spans_.add(store, {start, atoms_.size()});
+  }
+
+  bool recall(Hint hint, std::vector<Atom>& causes) const {
+    if (hint == unwritten) return false;
+    const auto [start, end] = spans_[hint];
+    causes.insert(causes.end(), atoms_.data() + start, atoms_.data() + end);
+    return true;
+  }
+
+  /// The hint for the default explanation.
+  static constexpr Hint unwritten = UINT32_MAX;
+
+ private:
+  std::vector<Atom> atoms_;
+  Trailed size_;
+  Notes<std::pair<std::size_t, std::size_t>> spans_;
+};
+
+}  // namespace csp::detail
