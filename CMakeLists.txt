@@ -4,6 +4,7 @@ project(ferz VERSION 0.1.0 DESCRIPTION "A constraint-satisfaction framework" LAN
 option(FERZ_APPS "Build the ferz command" ${PROJECT_IS_TOP_LEVEL})
 option(FERZ_BENCH "Build the benchmark and its baselines" OFF)
 option(FERZ_TESTS "Build the tests" OFF)
+option(FERZ_FUZZ "With FERZ_TESTS and clang: build the libFuzzer targets" OFF)
 option(FERZ_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,6 +23,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlaps in std::string that are not there (its bug 105329).
   add_compile_options(-Wno-restrict)
+endif()
+if(FERZ_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(GNUInstallDirs)

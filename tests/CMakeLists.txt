@@ -7,7 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.c
      docs/*.cpp)
 add_executable(ferz-tests ${sources})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(ferz-tests PRIVATE ferz::lab Catch2::Catch2 hwy::hwy
+target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2 hwy::hwy
                       nlohmann_json::nlohmann_json)
 target_compile_definitions(ferz-tests PRIVATE CATCH_CONFIG_FAST_COMPILE
                            FERZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -29,6 +29,7 @@ if(NOT FERZ_QUICK_TESTS)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
   set_tests_properties(browser PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
   add_subdirectory(docs)
+  add_subdirectory(fuzz)
   add_test(NAME package
            COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)

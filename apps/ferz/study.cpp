@@ -88,7 +88,7 @@ class StudyCommand {
   CLI::App* plot_ = nullptr;
   std::vector<std::string> run_files_;
   std::string strategies_ = "bt,fc,mac";
-  std::string var_orders_ = "input";
+  std::string var_orders_;
   std::string value_orders_ = "min";
   std::string goal_ = "all";
   unsigned repeats_ = 1;
@@ -130,7 +130,8 @@ void StudyCommand::add_flags(CLI::App& command) {
 void StudyCommand::add_grid_flags(CLI::App& command) {
   const std::string group = "Grid";
   const auto add_list = [&](const char* flag, std::string& list, const std::string& names) {
-    command.add_option(flag, list, fmt::format("Of {}; or all (default: {})", names, list))
+    const auto usual = list.empty() ? "input, and for learn activity" : list;
+    command.add_option(flag, list, fmt::format("Of {}; or all (default: {})", names, usual))
         ->type_name("LIST")
         ->delimiter(',')
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)

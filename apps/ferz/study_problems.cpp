@@ -7,6 +7,7 @@
 #include "apps/ferz/sudoku_shape.hpp"
 #include "apps/ferz/sweep.hpp"
 #include "apps/ferz/views.hpp"
+#include "apps/flatzinc/problem.hpp"
 #include "problems/colouring/model.hpp"
 #include "problems/common/text.hpp"
 #include "problems/queens/formulations.hpp"
@@ -248,6 +249,36 @@ Example:
   std::size_t instances_ = 1;
 };
 
+class FlatZincStudy {
+ public:
+  static constexpr const char* name = "flatzinc";
+  static constexpr const char* about = "FlatZinc models, without objective and search annotations";
+
+  void add_flags(CLI::App& command) {
+    command.add_option("FILES", files_, "Or - for standard input")->required()->type_name("");
+    command.footer(R"(Solutions are counted over all variables, whether they are printed or not.
+
+Example:
+  ferz study flatzinc model.fzn --goal first --strategies default,learn --html report.html)");
+  }
+
+  [[nodiscard]] Subject subject(std::uint64_t /*seed*/) const {
+    Subject subject;
+    for (const std::string& file : files_) {
+      Input input(file);
+      const auto model = flatzinc::read_problem(input.stream(), input.name()).model;
+      subject.title = files_.size() == 1 ? input.short_name() : "FlatZinc models";
+      subject.instances.push_back({input.short_name(), [model] { return csp::Model(model); },
+                                   static_cast<double>(model.variable_count()), "variables"});
+    }
+    subject.view = [title = subject.title] { return lab::View{title}; };
+    return subject;
+  }
+
+ private:
+  std::vector<std::string> files_;
+};
+
 template <typename Problem>
 StudyProblem add_problem(CLI::App& study) {
   auto* arguments = study.add_subcommand(Problem::name, Problem::about);
@@ -260,7 +291,8 @@ StudyProblem add_problem(CLI::App& study) {
 
 std::vector<StudyProblem> add_study_problems(CLI::App& study) {
   return {add_problem<QueensStudy>(study), add_problem<SudokuStudy>(study),
-          add_problem<ColourStudy>(study), add_problem<RandomStudy>(study)};
+          add_problem<ColourStudy>(study), add_problem<RandomStudy>(study),
+          add_problem<FlatZincStudy>(study)};
 }
 
 }  // namespace ferz::cli

@@ -31,7 +31,9 @@ class DepthCounter final : public csp::Observer {
 std::vector<csp::Options> grid_of(const Study& study) {
   std::vector<csp::Options> grid;
   for (const auto& strategy : study.strategies) {
-    for (const auto& var_order : study.var_orders) {
+    const bool learns = strategy.look_back == csp::LookBack::learning;
+    const std::vector usual{csp::var_order(learns ? "activity" : "input")};
+    for (const auto& var_order : study.var_orders.empty() ? usual : study.var_orders) {
       for (const auto& value_order : study.value_orders) {
         grid.push_back({.threads = 1,
                         .limits = study.limits,
@@ -42,7 +44,7 @@ std::vector<csp::Options> grid_of(const Study& study) {
       }
     }
   }
-  if (grid.empty()) throw Error("a study needs a strategy, a variable order and a value order");
+  if (grid.empty()) throw Error("a study needs a strategy and a value order");
   return grid;
 }
 

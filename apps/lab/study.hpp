@@ -27,7 +27,8 @@ struct Instance {
 struct Study {
   std::vector<Instance> instances;
   std::vector<csp::Strategy> strategies;
-  std::vector<csp::VarOrder> var_orders{csp::var_order("input")};
+  /// If there is none, a strategy that learns takes `activity`, and any other `input`.
+  std::vector<csp::VarOrder> var_orders;
   std::vector<csp::ValueOrder> value_orders{csp::value_order("min")};
   Goal goal = Goal::all;
   unsigned repeats = 1;

@@ -1,0 +1,190 @@
+#include "apps/ferz/commands.hpp"
+#include "apps/ferz/flatzinc_reply.hpp"
+#include "apps/flatzinc/problem.hpp"
+
+namespace ferz::cli {
+namespace {
+
+/// A count may use the mirror images of an array, and swapping its positions with its values. These
+/// are guesses: the engine keeps only what it can verify.
+void guess_symmetries(csp::Model& model) {
+  const auto vars = model.variables();
+  const auto domains = model.domains();
+  if (vars.empty() || std::count(domains.begin(), domains.end(), domains[0]) != std::ssize(vars)) {
+    return;
+  }
+  const csp::Interval range = domains[0];
+  model.add_symmetry([range](csp::Choice c) -> csp::Choice {
+    return {c.var, range.min + range.max - c.value};
+  });
+  model.add_symmetry([vars](csp::Choice c) -> csp::Choice {
+    return {vars[vars.size() - 1 - c.var.index()], c.value};
+  });
+  if (range.size() != vars.size()) return;
+  model.add_symmetry([vars, range](csp::Choice c) -> csp::Choice {
+    return {vars[static_cast<std::size_t>(c.value - range.min)], range.min + c.var.index()};
+  });
+}
+
+class FlatZincCommand {
+ public:
+  void add_flags(CLI::App& command) {
+    command.add_option("FILE", file_, "A FlatZinc file, or - for standard input")->required();
+    auto* all = command.add_flag("-a,--all-solutions", all_,
+                                 "Every solution; when optimising, every better one");
+    auto* some = add_integer(command, "-n,--num-solutions", &wanted_, 0, INT64_MAX,
+                             "The first N solutions, unless optimising (0: all)");
+    command.add_flag("-i,--intermediate", intermediate_, "When optimising, every better solution");
+    command.add_flag("--count", count_, "Print only the number of solutions")
+        ->excludes(all)
+        ->excludes(some);
+    auto* free = command.add_flag("-f,--free-search", free_, "Need not keep to search annotations");
+    command.add_flag("--fixed-search", fixed_, "Keep to them to the end, also when optimising")
+        ->excludes(free);
+    add_integer(command, "-p,--parallel,--threads", &settings_.threads, 1, 4096,
+                "Threads (default: 1, and for --count all cores)");
+    add_integer(command, "-r,--random-seed,--seed", &settings_.seed, INT64_MIN, INT64_MAX,
+                "Seed for random choices");
+    add_integer(command, "-t", &milliseconds_, 0, 1'000'000'000'000,
+                "Stop after this many milliseconds (0: never)");
+    command.add_flag("-s,--statistics,--stats", settings_.stats, "Print statistics as comments");
+    command.add_option("--strategy", settings_.strategy, names_of(csp::strategies()))
+        ->type_name("S");
+    command.add_flag("--check-reasons", check_reasons_,
+                     "Learn, and check each explanation by brute force");
+    command.footer(R"(Examples:
+  minizinc --solver ferz model.mzn data.dzn
+  minizinc --solver ferz --compile queens.mzn && ferz flatzinc queens.fzn --count
+  ferz flatzinc model.fzn -a -t 10000 -s)");
+  }
+
+  Exit run(Output& output) {
+    csp::Options options = settings_.options();
+    if (!count_) options.threads = std::max(options.threads, 1U);
+    if (check_reasons_) options.strategy = csp::checked_learning();
+    const auto start = FlatZincReply::Clock::now();
+    std::optional<FlatZincReply::Clock::time_point> deadline;
+    if (milliseconds_ > 0) deadline = start + std::chrono::milliseconds(milliseconds_);
+    FlatZincReply reply(output, *options.limits.cancel, deadline);
+
+    Input input(file_);
+    problem_ = flatzinc::read_problem(input.stream(), input.name());
+    for (const auto& warning : problem_.warnings) say(warning);
+    const auto now = FlatZincReply::Clock::now();
+    reading_seconds_ = std::chrono::duration<double>(now - start).count();
+    if (deadline) options.limits.time = std::max(*deadline, now) - now;
+
+    if (count_) {
+      reply.finish(count(options));
+    } else if (!problem_.model.objective() && (all_ || wanted_.value_or(1) != 1)) {
+      reply.finish(list(guided(options), reply));
+    } else {
+      reply.finish(solve(guided(options), reply));
+    }
+    return Exit::answered;
+  }
+
+ private:
+  [[nodiscard]] csp::Options guided(csp::Options options) const {
+    if (options.strategy && options.strategy->branching != csp::Branching::two_way) return options;
+    options.phases = problem_.phases;
+    if (problem_.restarts) options.restarts = true;
+    if (free_ || !problem_.annotated) {
+      options.obedience = csp::Obedience::never;
+    } else if (problem_.model.objective() && !fixed_) {
+      options.obedience = csp::Obedience::at_first;
+    }
+    // The plan shares a search among threads only if chance may end it.
+    if (options.threads > 1 && !options.limits.time) options.limits.time = std::chrono::years(1);
+    return options;
+  }
+
+  std::string count(csp::Options& options) {
+    options.distinct = problem_.distinct;
+    guess_symmetries(problem_.model);
+    const auto result = csp::count(problem_.model, options);
+    const bool whole = result.status != csp::Status::unknown;
+    return (whole ? result.solutions.to_string() + '\n' : unknown) + statistics(result.stats, {});
+  }
+
+  std::string list(csp::Options options, FlatZincReply& reply) const {
+    options.distinct = problem_.distinct;
+    const std::uint64_t wanted = wanted_.value_or(0);
+    std::uint64_t found = 0;
+    const auto visit = [&](const csp::Solution& solution) {
+      reply.print(problem_.format(solution));
+      return ++found != wanted;
+    };
+    const auto result = csp::solutions(problem_.model, visit, options);
+    const bool whole = result.status != csp::Status::unknown && (wanted == 0 || found < wanted);
+    const char* verdict = found > 0 ? (whole ? complete : "") : whole ? unsatisfiable : unknown;
+    return verdict + statistics(result.stats, fmt::format("%%%mzn-stat: solutions={}\n", found));
+  }
+
+  std::string solve(csp::Options options, FlatZincReply& reply) const {
+    options.on_improvement = [&](const csp::Solution& solution, csp::Value /*bound*/) {
+      all_ || intermediate_ ? reply.print(problem_.format(solution))
+                            : reply.hold(problem_.format(solution));
+    };
+    const auto result = csp::solve(problem_.model, options);
+    if (!result.solution) {
+      const bool proven = result.status == csp::Status::infeasible;
+      return (proven ? unsatisfiable : unknown) + statistics(result.stats, {});
+    }
+    const auto& objective = problem_.model.objective();
+    if (!objective) {
+      reply.print(problem_.format(*result.solution));
+      return statistics(result.stats, {});
+    }
+    const csp::Value best = result.solution->value(objective->term);
+    // An integer without bounds has those of the engine, and nothing else stopped it.
+    const bool unbounded =
+        problem_.open_objective && (objective->maximise ? best : -best) > csp::max_value / 1024;
+    const char* verdict = unbounded ? "=====UNBOUNDED=====\n" : complete;
+    return (result.status == csp::Status::optimal ? verdict : "") +
+           statistics(result.stats,
+                      fmt::format("%%%mzn-stat: objective={}\n%%%mzn-stat: objectiveBound={}\n",
+                                  best, *result.bound));
+  }
+
+  [[nodiscard]] std::string statistics(const csp::Stats& stats, std::string lines) const {
+    if (!settings_.stats) return {};
+    const auto add = [&](const char* name, const auto& value) {
+      lines += fmt::format("%%%mzn-stat: {}={}\n", name, value);
+    };
+    add("method", fmt::format("\"{}\"", csp::name(stats.method)));
+    add("variables", problem_.model.variable_count());
+    add("constraints", problem_.model.constraints().size());
+    if (stats.nodes) add("nodes", *stats.nodes);
+    if (stats.failures) add("failures", *stats.failures);
+    add("initTime", fmt::format("{:.4f}", reading_seconds_));
+    add("solveTime", fmt::format("{:.4f}", stats.seconds));
+    return lines + "%%%mzn-stat-end\n";
+  }
+
+  static constexpr const char* complete = "==========\n";
+  static constexpr const char* unsatisfiable = "=====UNSATISFIABLE=====\n";
+  static constexpr const char* unknown = "=====UNKNOWN=====\n";
+
+  Settings settings_;
+  std::string file_;
+  bool all_ = false;
+  std::optional<std::uint64_t> wanted_;
+  bool intermediate_ = false;
+  bool count_ = false;
+  bool free_ = false;
+  bool fixed_ = false;
+  bool check_reasons_ = false;
+  std::int64_t milliseconds_ = 0;
+  flatzinc::Problem problem_;
+  double reading_seconds_ = 0;
+};
+
+}  // namespace
+
+Command flatzinc_command(CLI::App& program) {
+  return make_command<FlatZincCommand>(program, "flatzinc",
+                                       "Solve a FlatZinc model, as a solver for MiniZinc");
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,92 @@
+#include "apps/flatzinc/predicates.hpp"
+
+namespace ferz::flatzinc {
+namespace {
+
+csp::ConstraintPtr distinct_values(const Arguments& a) {
+  auto level = csp::Consistency::automatic;
+  if (a.call().wants_bounds) level = csp::Consistency::bounds;
+  if (a.call().wants_domain) level = csp::Consistency::domain;
+  return csp::all_different(a.terms(0), level);
+}
+
+/// The rows come one after another.
+csp::ConstraintPtr listed_rows(const Arguments& a) {
+  const auto cells = a.numbers(1);
+  const auto width = std::ssize(a.items(0));
+  if (width == 0 || std::ssize(cells) % width != 0) {
+    throw csp::Error("a table needs a column, and whole rows");
+  }
+  std::vector<std::vector<csp::Value>> rows;
+  for (auto row = cells.begin(); row != cells.end(); row += width)
+    rows.emplace_back(row, row + width);
+  return csp::table(a.terms(0), rows);
+}
+
+/// The terms, the symbols, the next state for each state and symbol, the start and the accepting
+/// states. States count from 1, and 0 fails.
+csp::ConstraintPtr accepted_word(const Arguments& a) {
+  const auto symbols = a.numbers(1);
+  const auto next = a.numbers(2);
+  if (symbols.empty() || next.size() % symbols.size() != 0) {
+    throw csp::Error("an automaton needs a next state for each state and symbol");
+  }
+  const auto state = [states =
+                          static_cast<csp::Value>(next.size() / symbols.size())](csp::Value s) {
+    if (s < 1 || s > states) throw csp::Error("an automaton names a state that it does not have");
+    return static_cast<std::uint32_t>(s - 1);
+  };
+  csp::Automaton automaton{.start = state(a.number(3))};
+  for (const csp::Interval range : a.set(4)) {
+    for (csp::Value s = range.min; s <= range.max; ++s) automaton.accepting.push_back(state(s));
+  }
+  for (std::size_t i = 0; i < next.size(); ++i) {
+    if (next[i] == 0) continue;
+    automaton.transitions.push_back({static_cast<std::uint32_t>(i / symbols.size()),
+                                     symbols[i % symbols.size()], state(next[i])});
+  }
+  return csp::regular(a.terms(0), std::move(automaton));
+}
+
+/// The starts, the durations and, if there are more arguments, the demands.
+std::vector<csp::Task> tasks_of(const Arguments& a) {
+  const bool has_demands = a.call().arguments.size() > 2;
+  if (has_demands) static_cast<void>(a.common_length(0, 2));
+  std::vector<csp::Task> tasks;
+  for (std::size_t i = 0, length = a.common_length(0, 1); i < length; ++i) {
+    Variables& variables = a.variables();
+    tasks.push_back({variables.term(a.items(0)[i]), variables.operand(a.items(1)[i])});
+    if (has_demands) tasks.back().demand = variables.operand(a.items(2)[i]);
+  }
+  return tasks;
+}
+
+Predicate global(std::string_view name, std::size_t arity, decltype(Predicate::constraint) make) {
+  return {.name = name, .arity = arity, .constraint = make};
+}
+
+}  // namespace
+
+std::vector<Predicate> global_predicates() {
+  using A = const Arguments&;
+  return {
+      global("fzn_all_different_int", 1, distinct_values),
+      global("ferz_table", 2, listed_rows),
+      global("ferz_regular", 5, accepted_word),
+      global("ferz_count", 3,
+             [](A a) { return csp::occurrences(a.terms(0), a.number(1), a.operand(2)); }),
+      global("ferz_cardinalities", 3,
+             [](A a) { return csp::cardinalities(a.terms(0), a.numbers(1), a.operands(2)); }),
+      global("ferz_lex_less", 2, [](A a) { return csp::lex_less(a.terms(0), a.terms(1)); }),
+      global("ferz_lex_at_most", 2, [](A a) { return csp::lex_at_most(a.terms(0), a.terms(1)); }),
+      // A number after an array is the value that stands for the first position.
+      global("ferz_inverse", 4,
+             [](A a) { return csp::inverse(a.terms(0, a.number(1)), a.terms(2, a.number(3))); }),
+      global("ferz_circuit", 2, [](A a) { return csp::circuit(a.terms(0, a.number(1))); }),
+      global("ferz_subcircuit", 2, [](A a) { return csp::subcircuit(a.terms(0, a.number(1))); }),
+      global("ferz_disjunctive", 2, [](A a) { return csp::disjunctive(tasks_of(a)); }),
+      global("ferz_cumulative", 4, [](A a) { return csp::cumulative(tasks_of(a), a.operand(3)); }),
+  };
+}
+
+}  // namespace ferz::flatzinc

@@ -1,0 +1,29 @@
+% The global constraints of Ferz. A `first` is the value that stands for an array's first position.
+
+predicate ferz_table(array[int] of var int: x, array[int] of int: rows);
+predicate ferz_regular(array[int] of var int: x, array[int] of int: symbols,
+                       array[int] of int: next, int: start, set of int: accepting);
+predicate ferz_count(array[int] of var int: x, int: value, var int: total);
+predicate ferz_cardinalities(array[int] of var int: x, array[int] of int: values,
+                             array[int] of var int: totals);
+predicate ferz_lex_less(array[int] of var int: x, array[int] of var int: y);
+predicate ferz_lex_at_most(array[int] of var int: x, array[int] of var int: y);
+predicate ferz_inverse(array[int] of var int: f, int: f_first,
+                       array[int] of var int: g, int: g_first);
+predicate ferz_circuit(array[int] of var int: next, int: first);
+predicate ferz_subcircuit(array[int] of var int: next, int: first);
+predicate ferz_disjunctive(array[int] of var int: starts, array[int] of var int: durations);
+predicate ferz_cumulative(array[int] of var int: starts, array[int] of var int: durations,
+                          array[int] of var int: demands, var int: capacity);
+
+function int: ferz_first(array[int] of var int: x) =
+  if length(x) = 0 then 1 else min(index_set(x)) endif;
+
+% Learning gains from a Boolean for the order of each pair of tasks, while the pairs are few.
+predicate ferz_ordered_pairs(array[int] of var int: s, array[int] of var int: d, bool: strict) =
+  forall(i, j in index_set(s) where i < j)(
+    if lb(d[i]) > 0 /\ lb(d[j]) > 0 then
+      (s[i] + d[i] <= s[j]) xor (s[j] + d[j] <= s[i])
+    else
+      s[i] + d[i] <= s[j] \/ s[j] + d[j] <= s[i] \/ (not strict /\ (d[i] = 0 \/ d[j] = 0))
+    endif);

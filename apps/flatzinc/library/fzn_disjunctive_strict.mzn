@@ -1,0 +1,6 @@
+include "ferz.mzn";
+
+predicate fzn_disjunctive_strict(array[int] of var int: s, array[int] of var int: d) =
+  forall(t in d)(t >= 0) /\ ferz_disjunctive(s, d) /\
+  if length(s) <= 60 \/ exists(t in d)(lb(t) <= 0) then ferz_ordered_pairs(s, d, true)
+  else true endif;
