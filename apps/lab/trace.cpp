@@ -101,10 +101,15 @@ class Trace::Recorder final : public csp::Observer {
     if (!cut_) blamed_ = atoms_json(decisions);
   }
 
+  void learn(std::span<const csp::Atom> nogood) override {
+    if (!cut_) learnt_ = atoms_json(nogood);
+  }
+
   void backtrack(std::uint32_t depth) override {
     if (!has_room()) return;
     Json event{{"event", "backtrack"}, {"depth", depth}};
     if (!blamed_.is_null()) event["because"] = std::exchange(blamed_, {});
+    if (!learnt_.is_null()) event["learnt"] = std::exchange(learnt_, {});
     text_ += as_line(event);
   }
 
@@ -139,9 +144,10 @@ class Trace::Recorder final : public csp::Observer {
   std::string text_;
   std::size_t max_events_;
   std::size_t events_ = 0;
-  /// A node waits for its checks, and a blame for its backtrack.
+  /// A node waits for its checks, and a blame or a nogood for its backtrack.
   Json node_;
   Json blamed_;
+  Json learnt_;
   bool exhausted_ = false;
   std::atomic<bool> cut_ = false;
 };

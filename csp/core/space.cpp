@@ -77,6 +77,7 @@ bool Space::decide(const Atom& atom, Cause cause) {
 }
 
 bool Space::notify_watchers() {
+  const auto* const propagators = propagators_.data();
   while (next_changed_ < changed_.size()) {
     const Var var = changed_[next_changed_++];
     const unsigned events = std::exchange(domains_[var.index()].pending, 0);
@@ -85,7 +86,7 @@ bool Space::notify_watchers() {
       if ((watch.events & events) == 0) continue;
       if (watch.tag != no_tag) {
         propagator_ = watch.propagator;
-        if (!propagators_[watch.propagator]->react(*this, watch.tag)) return false;
+        if (!propagators[watch.propagator]->react(*this, watch.tag)) return false;
       } else if (Turn& turn = turns_[watch.propagator]; !std::exchange(turn.queued, true)) {
         queues_[turn.last ? 1 : 0].push(watch.propagator);
       }

@@ -18,8 +18,13 @@ class Reporter {
         reasons_(observer != nullptr && observer->wants_reasons()) {}
 
   /// Call it just before the branch is imposed.
-  void decide(const Atom& branch) {
+  void decide(Atom branch) {
     if (observer_ == nullptr) return;
+    // A bound that leaves one value is told as that value.
+    if ((branch.relation == Relation::at_most && branch.value == space_.min(branch.var)) ||
+        (branch.relation == Relation::at_least && branch.value == space_.max(branch.var))) {
+      branch.relation = Relation::equal;
+    }
     observer_->decide(branch, space_.level());
     reported_ = space_.records().size() + 1;
   }

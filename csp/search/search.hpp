@@ -16,7 +16,7 @@ namespace csp::detail {
 /// Searches for one solution or, by branch and bound, the best, until the incumbent is settled.
 Stats search_solve(const Model& model, const Setup& setup, const Stop& stop, Incumbent& incumbent);
 
-/// The same with a learning search on each thread. The first to settle it stops the run.
+/// The same with a learning search on each thread.
 Stats search_in_portfolio(const Model& model, const Setup& setup, const Run& run,
                           Incumbent& incumbent);
 

@@ -11,8 +11,8 @@ namespace {
 
 using Outcome = Solver::Outcome;
 
-/// A search of a portfolio looks for the others' solutions this often.
-constexpr std::uint64_t nodes_between_news = 1000;
+/// A search of a portfolio looks for the others' solutions and proofs this often.
+constexpr std::uint64_t nodes_between_news = 50;
 
 void copy_values(const Store& store, std::span<const Var> scope, std::vector<Value>& values) {
   for (const Var var : scope) values[var.index()] = store.value(var);
@@ -94,15 +94,21 @@ Stats search_solve(const Model& model, const Setup& setup, const Stop& stop, Inc
 Stats search_in_portfolio(const Model& model, const Setup& setup, const Run& run,
                           Incumbent& incumbent) {
   std::atomic<unsigned> members = 0;
+  std::atomic<bool> overflowed = false;
   std::mutex mutex;
   Stats total;
   on_threads(run.threads, run.stop, [&] {
     const Setup own = portfolio_member(setup, members++);
-    const Stats stats = pursue(model, own, run.stop, incumbent, nodes_between_news);
-    if (incumbent.settled()) run.stop.request();
-    const std::scoped_lock lock(mutex);
-    total += stats;
+    try {
+      const Stats stats = pursue(model, own, run.stop, incumbent, nodes_between_news);
+      const std::scoped_lock lock(mutex);
+      total += stats;
+    } catch (const TooManyRecords&) {
+      // An exception that left the thread would stop the whole run.
+      overflowed = true;
+    }
   });
+  if (overflowed && !incumbent.settled()) throw TooManyRecords();
   return total;
 }
 

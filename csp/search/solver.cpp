@@ -176,6 +176,7 @@ bool Solver::learn() {
 }
 
 void Solver::go_back(std::uint32_t level) {
+  if (level == space_.level()) return;
   decisions_.resize(level - floor_);
   space_.backtrack(level);
   reporter_.backtrack();

@@ -147,6 +147,17 @@ describe('the pages', () => {
       assert.deepEqual(await texts(page, '#play'), ['Play']);
     }));
 
+  test('a learning search says what it learns', () =>
+    withPage('queens 7 --all --strategy learn --trace', async (page) => {
+      const lines = await wholeStory(page);
+      assert.equal(lines[1], 'Node 1. Place a queen on a1, one of 7 squares left for row 1.');
+      const lesson = lines.findIndex((line) => line.startsWith('Learn that '));
+      assert.match(lines[lesson], /cannot go together, and take back /);
+      assert.match(lines[lesson + 1], /What was learnt now rules out /);
+      assert.doesNotMatch(lines.join(), /undefined|NaN/);
+      assert.match(lines.at(-1) ?? '', /The end: 40 solutions/);
+    }));
+
   test('strategies side by side keep pace, and a jump says why', () =>
     withPage('study queens 6 --strategies bt,bj,fc --trace', async (page) => {
       await press(page, 's');

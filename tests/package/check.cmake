@@ -19,6 +19,10 @@ endfunction()
 step(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
 step(${work}/prefix/bin/ferz queens 4)
 expect("2 4 1 3\n")
+file(WRITE ${work}/pair.mzn "include \"globals.mzn\"; array[1..2] of var 1..2: x; constraint circuit(x);")
+step(${CMAKE_COMMAND} -E env MZN_SOLVER_PATH=${work}/prefix/share/minizinc/solvers
+     minizinc --solver ferz ${work}/pair.mzn)
+expect("x = [2, 1];\n----------\n")
 
 step(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/build -G Ninja
      -DCMAKE_PREFIX_PATH=${work}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} -DEXAMPLE=${example}

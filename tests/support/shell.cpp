@@ -37,7 +37,9 @@ Outcome Shell::run(const std::string& command, const std::string& input) const {
   write(".command", "set -o pipefail\n" + command + "\n");
   write(".in", input);
   const std::string line = "cd '" + folder_.string() +
-                           "' && PATH='" FERZ_BIN_DIR "':$PATH bash .command <.in >.out 2>.err";
+                           "' && MZN_SOLVER_PATH='" FERZ_BIN_DIR
+                           "/../share/minizinc/solvers' PATH='" FERZ_BIN_DIR
+                           "':$PATH bash .command <.in >.out 2>.err";
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read(".out"), read(".err")};
 }

@@ -73,8 +73,8 @@ class Narrator {
   }
 
   /** @param {Atom} atom */
-  choice([variable, , value]) {
-    return this.words.choice(variable, value);
+  choice(atom) {
+    return atom[1] === '=' ? this.words.choice(atom[0], atom[2]) : `the loss of ${this.loss(atom)}`;
   }
 
   /**
@@ -168,10 +168,14 @@ class Narrator {
   }
 
   /** @param {Fact} fact */
-  decision({ atom, below, step }) {
+  decision({ atom, cause, below, step }) {
     const [variable, relation, value] = atom;
     const node = `Node ${step.node.number.toLocaleString('en-GB')}`;
-    if (relation !== '=') return `${node}. Take the other branch: rule out ${this.loss(atom)}.`;
+    if (this.search.steps[step.index - 1].learnt) {
+      return `${node}. What was learnt now rules out ${this.loss(atom)}.`;
+    }
+    if (cause !== 'decision') return `${node}. Take the other branch: rule out ${this.loss(atom)}.`;
+    if (relation !== '=') return `${node}. Try ruling out ${this.loss(atom)}.`;
     const { size } = new Domains(this.search.start, below).range(variable);
     const { noun, attempt } = this.words;
     const among = size === 1 ? `the last ${noun}` : `one of ${counted(size, noun)}`;
@@ -199,6 +203,10 @@ class Narrator {
   retreat(step) {
     const [target, ...skipped] = step.undone.map((atom) => this.choice(atom));
     const before = this.search.steps[step.index - 1];
+    if (step.learnt) return this.lesson(step.learnt, [target, ...skipped]);
+    if (!['fail', 'solution', 'backtrack'].includes(before.kind)) {
+      return `Restart: take back ${listed([target, ...skipped])}.`;
+    }
     const stuck = before.kind === 'backtrack' && this.words.variable(before.undone[0][0]);
     const blamed = listed(step.because.map((atom) => this.choice(atom)));
     let text = `Take back ${target}`;
@@ -218,6 +226,16 @@ class Narrator {
     const variable = step.undone[0][0];
     if (new Domains(this.search.start, step.trail).range(variable).size > 0) return `${text}.`;
     return `${text}. That was the last ${this.words.noun} of ${this.words.variable(variable)}.`;
+  }
+
+  /**
+   * @param {Atom[]} nogood
+   * @param {string[]} undone
+   */
+  lesson(nogood, undone) {
+    const causes = listed(nogood.map((atom) => this.choice(atom)));
+    const verdict = nogood.length > 1 ? 'cannot go together' : 'leads to no further solution';
+    return `Learn that ${causes} ${verdict}, and take back ${listed(undone)}.`;
   }
 
   /** @param {Step} step */

@@ -62,7 +62,7 @@ class Pane {
     this.picture.element.addEventListener('click', (event) => this.inspect(event));
     /** @param {Atom} atom */
     const label = ([variable, relation, value]) =>
-      (relation === '=' ? '' : '≠') + words.value(variable, value);
+      ({ '=': '', '!=': '≠', '<=': '≤', '>=': '≥' })[relation] + words.value(variable, value);
     this.tree = new TreeCanvas(addElement(section, 'div', 'tree'), search, label, onPick);
   }
 

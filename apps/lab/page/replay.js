@@ -31,7 +31,7 @@
 /** @typedef {{event: 'decide', atom: Atom, depth: number, checks?: number}} Decide */
 /** @typedef {{event: 'prune', atom: Atom, cause: Cause, because: Atom[]}} Prune */
 /** @typedef {{event: 'fail', atom?: Atom, cause: Cause, because: Atom[]}} Fail */
-/** @typedef {{event: 'backtrack', depth: number, because?: Atom[]}} Backtrack */
+/** @typedef {{event: 'backtrack', depth: number, because?: Atom[], learnt?: Atom[]}} Backtrack */
 /** @typedef {{event: 'end', reason: 'exhausted' | 'stopped' | 'cut', events: number}} End */
 /** @typedef {Decide | Prune | Fail | Backtrack | {event: 'solution'} | End} SearchEvent */
 
@@ -67,6 +67,7 @@
  * @property {Fact[]} facts What it adds to the trail.
  * @property {Atom[]} because
  * @property {Atom[]} undone The decisions that it takes back, oldest first.
+ * @property {Atom[]} [learnt] Atoms that it has found cannot all hold.
  * @property {Fact | null} trail
  * @property {TreeNode} node
  * @property {{nodes: number, failures: number, solutions: number, checks: number}} totals
@@ -179,10 +180,11 @@ class Search {
   }
 
   /** @param {Backtrack} event */
-  backtrack({ depth, because }) {
+  backtrack({ depth, because, learnt }) {
     const undone = this.levels.splice(depth);
     const step = this.addStep('backtrack');
     step.because = because ?? [];
+    step.learnt = learnt;
     step.undone = undone.map((level) => level.decision);
     if (undone.length === 0) return;
     step.trail = undone[0].before.trail;

@@ -1,0 +1,230 @@
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+#include <set>
+
+#include "tests/support/shell.hpp"
+
+namespace {
+
+const std::string no_solution = "=====UNSATISFIABLE=====\n";
+
+/// The output with each solution on one line, those lines sorted, and the closing line last.
+std::string tidy_answers(std::string output) {
+  std::multiset<std::string> solutions;
+  for (std::size_t end = 0; (end = output.find("----------\n")) != std::string::npos;) {
+    std::string line = output.substr(0, end);
+    std::erase_if(line, [](char c) { return c == ' ' || c == '\n'; });
+    solutions.insert(line);
+    output.erase(0, end + 11);
+  }
+  std::string text;
+  for (const auto& line : solutions) text += line + "\n";
+  return text + output;
+}
+
+std::string answers_to(const std::string& text, const std::string& flags = "-a") {
+  const support::Shell shell;
+  auto answers = tidy_answers(shell.output("ferz flatzinc - " + flags, text));
+  CHECK(tidy_answers(shell.output("ferz flatzinc - --strategy default " + flags, text)) == answers);
+  return answers;
+}
+
+}  // namespace
+
+TEST_CASE("FlatZinc that broke other solvers", "[apps]") {
+  CHECK(answers_to("var -3..3: x; var -3..3: y; constraint int_mod(x, y, y); solve satisfy;") ==
+        no_solution);
+  CHECK(answers_to("var -2..2: x :: output_var; constraint int_mod(x, 2, -1); solve satisfy;") ==
+        "x=-1;\n==========\n");
+  CHECK(answers_to("var -2..2: y :: output_var; var int: z :: output_var;"
+                   "constraint int_div(5, y, z); solve satisfy;") ==
+        "y=-1;z=-5;\ny=-2;z=-2;\ny=1;z=5;\ny=2;z=2;\n==========\n");
+  CHECK(answers_to("var 1..3: x :: output_var;"
+                   "constraint ferz_table([x, x], [1, 2, 2, 1, 3, 3]); solve satisfy;") ==
+        "x=3;\n==========\n");
+  CHECK(answers_to("var 0..1000000: x; var 0..1000000: y; var int: s :: output_var;"
+                   "constraint int_ne(x, y); constraint int_plus(x, y, s); solve minimize s;",
+                   "") == "s=1;\n==========\n");
+  CHECK(answers_to("var 0..2: x; constraint int_lin_le([-1000000000], [x], -3000000000);"
+                   "solve satisfy;") == no_solution);
+  CHECK(answers_to("constraint array_bool_and([], false); solve satisfy;") == no_solution);
+  const std::string two = "x=1;\nx=2;\n==========\n";
+  CHECK(answers_to("var 1..2: x :: output_var;"
+                   "solve :: int_search([], input_order, indomain_min, complete) satisfy;") == two);
+  CHECK(answers_to("var 1..2: x :: output_var; var bool: b :: var_is_introduced; solve satisfy;") ==
+        two);
+  CHECK(answers_to("var 1..2: x :: output_var; var 1..3: y;"
+                   "solve :: int_search([y, x], input_order, indomain_min, complete) satisfy;") ==
+        two);
+  CHECK(answers_to("var 1..5: x :: output_var; solve satisfy;", "-n 3") == "x=1;\nx=2;\nx=3;\n");
+  CHECK(answers_to("var 1..2: x :: output_var; solve satisfy;", "-n 3") == two);
+  // The search itself must stop: only then are there statistics.
+  const support::Shell shell;
+  for (const std::string flags : {"", "--strategy default"}) {
+    CHECK_THAT(shell.output("ferz flatzinc - -t 100 -s " + flags,
+                            "var 0..1000000000: x; var 0..1000000000: y; constraint int_lt(x, y);"
+                            "constraint int_lt(y, x); solve satisfy;"),
+               Catch::StartsWith("=====UNKNOWN=====\n%%%mzn-stat: method"));
+  }
+}
+
+TEST_CASE("a signal while optimising prints the best solution", "[apps]") {
+  // Nothing proves 41 pigeons need 41 holes, but any first solution is best.
+  std::string text = "var 1..50: top :: output_var;\n";
+  std::string pigeons;
+  for (int i = 0; i < 41; ++i) text += fmt::format("var 1..50: p{};\n", i);
+  for (int i = 0; i < 41; ++i) {
+    text += fmt::format("constraint int_le(p{}, top);\n", i);
+    pigeons += fmt::format("{}p{}", i == 0 ? "" : ",", i);
+  }
+  const support::Shell shell;
+  shell.write("holes.fzn",
+              text + "constraint fzn_all_different_int([" + pigeons + "]); solve minimize top;");
+  for (const char* signal : {"INT", "TERM"}) {
+    CHECK(shell.output(fmt::format("timeout --preserve-status -s {} 0.5 ferz flatzinc holes.fzn",
+                                   signal)) == "top = 41;\n----------\n");
+  }
+}
+
+TEST_CASE("FlatZinc output, flags and search annotations", "[apps]") {
+  const support::Shell shell;
+  const auto run = [&](const std::string& flags, const std::string& text) {
+    return shell.output("ferz flatzinc - " + flags, text);
+  };
+  CHECK(run("",
+            "\xef\xbb\xbf% A title\r\npredicate p(var int: x);\r\nfloat: pi = 3.1e0;\r\n"
+            "var bool: b :: output_var = true;\tvar 0x10..0o20: x :: mzn_path(\"a\\\";\");\r\n"
+            "array [1..2] of var int: m :: output_array([0..0, 3..4]) = [x, -7];\r\n"
+            "array [1..0] of var int: e :: output_array([1..0]) = [];\r\n"
+            "constraint int_lt(m[2], m[1]);\r\nsolve satisfy") ==
+        "b = true;\nm = array2d(0..0, 3..4, [16, -7]);\ne = array1d(1..0, []);\n----------\n");
+
+  const auto first = [&](const char* pick, const char* value) {
+    return tidy_answers(
+        run("", fmt::format("var {{1,2,3,9}}: x :: output_var;"
+                            "var {{0,3,9}}: y :: output_var; constraint int_ne(x, y);"
+                            "solve :: int_search([x, y], {}, {}, complete) satisfy;",
+                            pick, value)));
+  };
+  CHECK(first("input_order", "indomain_max") == "x=9;y=3;\n");
+  CHECK(first("first_fail", "indomain_max") == "x=3;y=9;\n");
+  CHECK(first("anti_first_fail", "indomain_reverse_split") == "x=9;y=3;\n");
+  CHECK(first("smallest", "indomain_middle") == "x=2;y=3;\n");
+  CHECK(first("largest", "indomain_median") == "x=2;y=3;\n");
+  CHECK(first("max_regret", "indomain_max") == "x=3;y=9;\n");
+  CHECK(first("dom_w_deg", "indomain_split") == "x=1;y=0;\n");
+
+  const std::string rising =
+      "var 1..3: x :: output_var;"
+      "solve :: int_search([x], input_order, indomain_min, complete) maximize x;";
+  CHECK(run("", rising) == "x = 3;\n----------\n==========\n");
+  CHECK(tidy_answers(run("-i --fixed-search", rising)) == "x=1;\nx=2;\nx=3;\n==========\n");
+  CHECK(run("-f -p 2 -r -5", rising) == run("", rising));
+  CHECK(run("--count", rising) == "3\n");
+  CHECK_THAT(run("-s", rising), Catch::Contains("%%%mzn-stat: objectiveBound=3\n") &&
+                                    Catch::EndsWith("%%%mzn-stat-end\n"));
+  CHECK(run("", "var int: x; solve maximize x;").ends_with("=====UNBOUNDED=====\n"));
+  CHECK(shell.run("ferz flatzinc -", "var 1..1: x; solve :: wish satisfy;").err ==
+        "ferz: the search annotation wish is ignored\n");
+}
+
+TEST_CASE("bad FlatZinc is refused with its line", "[apps]") {
+  const support::Shell shell;
+  const std::vector<std::pair<std::string, const char*>> cases{
+      {"var 0.0..1.0: f;", "float variables are not supported"},
+      {"var float: f;", "float variables are not supported"},
+      {"constraint float_eq(1.0, 2.0);", "needs floats"},
+      {"constraint int_le(x, 2.5);", "floats are not supported"},
+      {"var set of 1..3: s;", "set variables are not supported"},
+      {"include \"globals.mzn\";", "a .mzn model"},
+      {"var 1..3: x;", "'x' is declared twice"},
+      {"constraint int_le(x, y);", "'y' is not declared"},
+      {"constraint int_le(x);", "takes 2 arguments, not 1"},
+      {"constraint wish(x);", "'wish' is no constraint"},
+      {"constraint bool_not(x, true);", "expected a Boolean"},
+      {"constraint int_lin_le([1, 2], [x], 3);", "differ in length"},
+      {"constraint int_lin_le([x], [x], 3);", "found a variable"},
+      {"constraint int_le(x, 9223372036854775807);", "outside +-2^60"},
+      {"array [1..2] of int: a = [1];", "another length"},
+      {"array [1..2000000000] of var bool: a;", "at most 2^24 variables"},
+      {"constraint int_le(" + std::string(100'000, '['), "nest at most 64 deep"},
+      {"var bool: b = 3;", "another type"},
+      {"constraint int_le(x, 1) :: note(\"open);", "does not end"},
+  };
+  for (const auto& [line, message] : cases) {
+    shell.write("bad.fzn", "var 1..3: x;\n" + line + "\nsolve satisfy;\n");
+    CHECK_THAT(shell.refusal("ferz flatzinc bad.fzn"),
+               Catch::StartsWith("ferz: bad.fzn:2: ") && Catch::Contains(message));
+  }
+  CHECK_THAT(shell.refusal("ferz flatzinc -", "var 1..3: x;\n"), Catch::Contains("a solve item"));
+}
+
+TEST_CASE("queens written in MiniZinc count on the packed path", "[slow]") {
+  const support::Shell shell;
+  for (const char* rule :
+       {"alldifferent(q) /\\ alldifferent([q[i] + i | i in 1..n]) /\\ "
+        "alldifferent([q[i] - i | i in 1..n])",
+        "forall(i, j in 1..n where i < j)(q[i] != q[j] /\\ q[i] + i != q[j] + j /\\ "
+        "q[i] - i != q[j] - j)"}) {
+    shell.write("q.mzn", fmt::format("include \"alldifferent.mzn\"; int: n = 12;"
+                                     "array[1..n] of var 1..n: q; constraint {};"
+                                     "solve :: int_search(q, first_fail, indomain_min) satisfy;",
+                                     rule));
+    CHECK_THAT(
+        shell.output("minizinc --solver ferz -c q.mzn && ferz flatzinc q.fzn --count -s"),
+        Catch::StartsWith("14200\n%%%mzn-stat: method=\"packed\"\n%%%mzn-stat: variables=12\n"
+                          "%%%mzn-stat: constraints=3\n"));
+  }
+}
+
+TEST_CASE("MiniZinc's globals have the solutions of their standard decompositions", "[slow]") {
+  const support::Shell shell;
+  const std::string variables =
+      "array[2..5] of var 1..5: x; array[3..4] of var 0..2: y; var set of 1..2: s; var bool: b;";
+  for (const char* rule : {
+           "circuit(x) /\\ inverse(y, array1d(1..2, [x[2], x[3]])) /\\ s = {}",
+           "subcircuit(x) /\\ y[3] in s /\\ (b <-> alldifferent(y))",
+           "circuit(x) /\\ table(array1d(y), [|0, 1|2, 2|3, 1|]) /\\ table([b, 1 in s], [|true, "
+           "false|])",
+           "regular(x, 2, 3, [|1, 2, 0|0, 2, 1|], 1, {2}) /\\ lex_less(y, [x[2], 0, 0]) /\\ s = {}",
+           "regular(y, 2, 0..1, array2d(1..2, 0..1, [1, 2, 0, 1]), 1, {1}) /\\ sum(x) = 5",
+           "cumulative(array1d(x), [2, y[3], 3, 1], [1, 2, y[4], 2], 2) /\\ s = {1} /\\ b",
+           "disjunctive(array1d(x), [2, y[3], y[4], 1]) /\\ lex_lesseq([b, 1 in s], [2 in s, "
+           "false])",
+           "disjunctive_strict(array1d(x), [2, y[3], 0, 1]) /\\ card(s) = 2 /\\ y[4] = max(y) /\\ "
+           "b",
+           "global_cardinality(x, [1, 3], array1d(y)) /\\ count(x, 2, card(s)) /\\ count(x, x[2], "
+           "2) /\\ b",
+           "global_cardinality(x, [1, 3], [1, 0], [2, 1]) /\\ pow(y[3], 2) = min(x) /\\ s = {}",
+       }) {
+    CAPTURE(rule);
+    shell.write("m.mzn",
+                fmt::format("include \"globals.mzn\"; {} constraint {};", variables, rule));
+    const auto ours = tidy_answers(shell.output("minizinc --solver ferz -a m.mzn"));
+    CHECK(ours == tidy_answers(shell.output("minizinc --solver gecode -G std -a m.mzn")));
+    CHECK(ours.ends_with("==========\n"));
+  }
+}
+
+TEST_CASE("a study takes FlatZinc, and learns by activity", "[apps]") {
+  const support::Shell shell;
+  shell.write("m.fzn", "var 1..3: x; var 1..3: y; constraint int_lt(x, y); solve satisfy;");
+  CHECK_THAT(shell.output("ferz study flatzinc m.fzn --strategies bt,learn --csv -"),
+             Catch::Contains("m.fzn,bt,input,min,3,12,") &&
+                 Catch::Contains("m.fzn,learn,activity,min,3,"));
+}
+
+TEST_CASE("the MiniZinc benchmark scores solutions, and catches a false one", "[slow]") {
+  const support::Shell shell;
+  shell.write("m.mzn", "int: n; var 1..n: x; var 1..n: y; constraint x < y; solve maximize x;");
+  shell.write("d.dzn", "n = 5;");
+  shell.write("list.csv", "model,data\nm.mzn,d.dzn\n");
+  shell.write("liar", "printf 'x = 3;\\ny = 3;\\n_objective = 3;\\n----------\\n'");
+  shell.write("hasty", "printf 'x = 3;\\ny = 4;\\n_objective = 3;\\n----------\\n==========\\n'");
+  shell.output(
+      "ferz-bench-minizinc list.csv --peer 'liar=sh liar' --peer 'hasty=sh hasty' --csv out");
+  CHECK_THAT(shell.read("out"),
+             Catch::Matches("[^]*ferz,optimal,4,.*,right\n.*liar,feasible,3,.*,WRONG\n"
+                            ".*hasty,optimal,3,.*,WRONG\n"));
+}
