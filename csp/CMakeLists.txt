@@ -14,7 +14,9 @@ target_sources(ferz_csp PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} 
   base/roster.hpp base/solution.hpp base/variable.hpp
   core/change.hpp core/constraint.hpp core/holes.hpp core/observer.hpp core/order.hpp core/past.hpp
   core/propagator.hpp core/stack.hpp core/store.hpp
+  core/cost.hpp core/evaluator.hpp core/grid.hpp
   model/model.hpp
+  constraints/cost_terms.hpp constraints/grid_rules.hpp local/local_options.hpp
   constraints/all_different.hpp constraints/compare.hpp constraints/predicate.hpp
   constraints/arithmetic.hpp constraints/counting.hpp constraints/linear.hpp constraints/logic.hpp
   constraints/lookup.hpp constraints/scheduling.hpp constraints/sequence.hpp constraints/terms.hpp

@@ -1,17 +1,31 @@
 #include "csp/solve.hpp"
 
 #include "csp/classes.hpp"
+#include "csp/local_plan.hpp"
 #include "csp/plan.hpp"
 
 namespace csp {
+namespace {
 
-SolveResult solve(const Model& model, const Options& options) {
+void refuse_local(const Options& options) {
+  if (options.method != Method::local) return;
+  throw Error("the local method finds one solution; it cannot count or list them");
+}
+
+}  // namespace
+
+SolveResult solve(const Model& model, const Options& options, const LocalOptions& local) {
   detail::Stop stop(options.limits);
+  if (auto result = detail::solve_with_local(model, options, local, stop)) {
+    result->stats.seconds = stop.seconds();
+    return std::move(*result);
+  }
   detail::Plan plan(model, options, detail::Goal::solve, stop);
   return plan.finish(plan.solve());
 }
 
 CountResult count(const Model& model, const Options& options) {
+  refuse_local(options);
   detail::Stop stop(options.limits);
   detail::Plan plan(model, options, detail::Goal::count, stop);
   return plan.finish(options.up_to_symmetry ? detail::count_classes(model, plan) : plan.count());
@@ -19,6 +33,7 @@ CountResult count(const Model& model, const Options& options) {
 
 CountResult solutions(const Model& model, const std::function<bool(const Solution&)>& visit,
                       const Options& options) {
+  refuse_local(options);
   detail::Stop stop(options.limits);
   detail::Plan plan(model, options, detail::Goal::list, stop);
   Solution solution = detail::SolutionAccess::make(model.roster());

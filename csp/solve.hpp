@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "csp/base/result.hpp"
+#include "csp/local/local_options.hpp"
 #include "csp/model/model.hpp"
 #include "csp/options.hpp"
 
@@ -11,8 +12,8 @@ namespace csp {
 // Each of these reads the model's structure and hands it to the fastest method that fits. They
 // throw Error when options contradict each other or the model.
 
-/// One solution or, if the model has an objective, the best.
-SolveResult solve(const Model& model, const Options& options = {});
+/// One solution or, if the model has an objective or costs, the best.
+SolveResult solve(const Model& model, const Options& options = {}, const LocalOptions& local = {});
 
 /// The exact number of solutions.
 CountResult count(const Model& model, const Options& options = {});

@@ -24,7 +24,7 @@ class ColourCommand {
 
  private:
   static constexpr double default_seconds = 60;
-  /// With no limit given, minimising ends after this many nodes without progress.
+  /// With no limit given, minimising ends after this many steps without progress.
   static constexpr std::uint64_t default_patience = 10'000'000;
 
   Exit check(Output& output) const;

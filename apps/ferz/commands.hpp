@@ -11,6 +11,8 @@ namespace ferz::cli {
 Command queens_command(CLI::App& program);
 Command sudoku_command(CLI::App& program);
 Command colour_command(CLI::App& program);
+Command timetable_command(CLI::App& program);
+Command exams_command(CLI::App& program);
 Command study_command(CLI::App& program);
 Command flatzinc_command(CLI::App& program);
 

@@ -17,12 +17,15 @@ Exit run_program(int argc, char** argv, Output& output) {
       "Print the version and the SIMD target in use");
   program.require_subcommand(0, 1);
   const std::vector<Command> commands{queens_command(program), sudoku_command(program),
-                                      colour_command(program), study_command(program)};
+                                      colour_command(program), timetable_command(program),
+                                      exams_command(program),  study_command(program)};
   program.footer(R"(Examples:
   ferz queens 8 --board
   ferz queens 16 --count
   ferz sudoku puzzles.txt
   ferz colour graph.col --svg graph.svg
+  ferz timetable comp01.ctt --time-limit 10
+  ferz exams hec-s-92.stu --periods 18
   ferz study queens 4..10 --strategies bt,fc,mac --html report.html
   ferz queens --help)");
 

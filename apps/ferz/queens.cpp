@@ -24,6 +24,8 @@ class QueensCommand {
   /// Up to this size, the plain answer is the lexicographically first.
   static constexpr int most_in_order = 24;
 
+  void read_placed();
+  void refuse_if_too_large(const csp::Options& options) const;
   Exit check(Output& output) const;
   Exit count(const csp::Model& model, csp::Options options, Output& output) const;
   Exit one(const csp::Model& model, csp::Options options, Output& output);
@@ -40,6 +42,7 @@ class QueensCommand {
   bool unique_ = false;
   bool as_board_ = false;
   bool as_chess_ = false;
+  std::optional<std::string> placed_;
   std::optional<std::string> svg_;
   std::optional<std::string> check_;
   std::optional<queens::LineWriter> line_writer_;
@@ -63,7 +66,7 @@ CLI::Option* add_squares(CLI::App& command, const std::string& name,
 }
 
 void QueensCommand::add_flags(CLI::App& command) {
-  add_integer(command, "N", &board_.size, 1, queens::Board::max_size, "The size of the board")
+  add_integer(command, "N", &board_.size, 1, queens::Board::max_local_size, "The size of the board")
       ->required()
       ->type_name("");
   auto* first = command.add_flag("--first", first_, "The lexicographically first solution");
@@ -73,6 +76,7 @@ void QueensCommand::add_flags(CLI::App& command) {
   command.add_flag("--unique", unique_,
                    "With --count or --all: one for all rotations and reflections");
   add_squares(command, "--place", board_.placed, "A queen must stand here: d4 or ROW,COLUMN");
+  command.add_option("--placed", placed_, "The same for each square in a file")->type_name("FILE");
   add_squares(command, "--block", board_.blocked, "No queen may stand here");
   auto* board = command.add_flag("--board", as_board_, "Print a board, row 1 at the top");
   auto* chess = command.add_flag("--chess", as_chess_, "Print the queens' squares");
@@ -93,18 +97,21 @@ Examples:
   ferz queens 8 --all --unique --chess
   ferz queens 12 --place d4 --block 1,1 --svg board.svg
   ferz queens 6 --strategy fc --trace search.html
-  ferz queens 1000 | ferz queens 1000 --check -)");
+  ferz queens 100000 --placed given.txt
+  ferz queens 1000000 | ferz queens 1000000 --check -)");
 }
 
 Exit QueensCommand::run(Output& output) {
   all_ = all_ || limit_;
   if (unique_ && !count_ && !all_) throw Error("--unique needs --count, --all or --limit");
+  if (placed_) read_placed();
   queens::validate(board_);
   if (check_) return check(output);
   if (svg_) check_writable(*svg_);
   line_writer_.emplace(board_.size);
-  const csp::Model model = queens::model(board_);
   csp::Options options = settings_.options();
+  refuse_if_too_large(options);
+  const csp::Model model = queens::model(board_);
   options.up_to_symmetry = unique_;
   if (first_ && settings_.reorders()) limit_ = 1;
   const auto view = [&] { return queens_view(board_.size); };
@@ -114,9 +121,32 @@ Exit QueensCommand::run(Output& output) {
   });
 }
 
+void QueensCommand::read_placed() {
+  if (placed_ == "-" && check_ == "-") {
+    throw Error("--placed and --check cannot both be standard input");
+  }
+  Input input(*placed_);
+  Lines lines(input.stream(), input.name(), queens::longest_line(board_.size));
+  const auto squares = queens::read_placed(lines, board_.size);
+  board_.placed.insert(board_.placed.end(), squares.begin(), squares.end());
+}
+
+void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
+  if (board_.size <= queens::Board::max_size) return;
+  const bool local =
+      options.method == csp::Method::automatic || options.method == csp::Method::local;
+  const bool pruning = options.strategy || options.var_order || options.value_order;
+  const char* what = nullptr;
+  if (!local || pruning || settings_.trace) what = "a complete method";
+  if (first_ || all_ || count_) what = "--first, --all, --limit or --count";
+  if (as_board_ || svg_) what = "--board or --svg";
+  if (what == nullptr) return;
+  throw Error(fmt::format("with {}, N must be from 1 to {}", what, queens::Board::max_size));
+}
+
 Exit QueensCommand::check(Output& output) const {
   Input input(*check_);
-  Lines lines(input.stream(), input.name());
+  Lines lines(input.stream(), input.name(), queens::longest_line(board_.size));
   const auto answers = queens::read_answers(lines, board_.size);
   std::vector<std::string> faults;
   for (const auto& answer : answers) {
@@ -137,12 +167,17 @@ Exit QueensCommand::count(const csp::Model& model, csp::Options options, Output&
 }
 
 Exit QueensCommand::one(const csp::Model& model, csp::Options options, Output& output) {
-  options.lexicographic = first_ || (board_.size <= most_in_order && !settings_.reorders());
+  const bool any_order = settings_.reorders() || options.method == csp::Method::local;
+  options.lexicographic = first_ || (board_.size <= most_in_order && !any_order);
   const auto result = [&] {
     const Progress progress(settings_.time_limit);
     return csp::solve(model, options);
   }();
-  if (result.solution) print(result.solution->values(), result.stats, output);
+  if (result.solution) {
+    const auto faults = queens::faults(board_, result.solution->values());
+    if (!faults.empty()) throw std::logic_error("the solver's answer is wrong: " + faults.front());
+    print(result.solution->values(), result.stats, output);
+  }
   return conclude(result.status, result.stats, output);
 }
 

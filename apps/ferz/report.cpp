@@ -9,11 +9,13 @@ namespace {
 
 Json to_json(const csp::Stats& stats) {
   Json json{{"method", csp::name(stats.method)}};
-  if (!stats.kernel.empty()) json["kernel"] = stats.kernel;
+  if (!stats.kernel.empty())
+    json[stats.method == csp::Method::local ? "driver" : "kernel"] = stats.kernel;
   json["seconds"] = std::round(stats.seconds * 1e6) / 1e6;
   if (stats.nodes) json["nodes"] = *stats.nodes;
   if (stats.failures) json["failures"] = *stats.failures;
   if (stats.checks) json["checks"] = *stats.checks;
+  if (stats.moves) json["moves"] = *stats.moves;
   if (stats.symmetries > 1) json["symmetries"] = stats.symmetries;
   return json;
 }
@@ -44,7 +46,11 @@ void report_stats(const Settings& settings, const csp::Stats& stats) {
 
 Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::string_view goal) {
   const char* cause = "the time limit";
-  if (settings.steps && stats.nodes >= settings.steps) cause = "the step limit";
+  if (stats.method == csp::Method::local &&
+      stats.seconds < settings.time_limit.value_or(HUGE_VAL) / 2 - 1) {
+    cause = "a long lack of progress";
+  }
+  if (settings.steps && stats.steps() >= settings.steps) cause = "the step limit";
   if (*catch_interrupts()) cause = "a signal";
   say(fmt::format("stopped by {} before {}", cause, goal));
   return Exit::stopped;
@@ -66,12 +72,14 @@ Exit report_count(const Settings& settings, const csp::CountResult& result, Json
 }
 
 Exit report_check(const Settings& settings, const std::vector<std::string>& faults,
-                  std::string_view praise, Output& output) {
+                  std::string_view praise, Output& output, const Json& more) {
   if (settings.json) {
-    output.write(one_line({{"status", faults.empty() ? "solved" : "infeasible"},
-                           {"valid", faults.empty()},
-                           {"faults", faults},
-                           {"stats", {{"method", "check"}, {"seconds", 0}}}}));
+    Json json{{"status", faults.empty() ? "solved" : "infeasible"},
+              {"valid", faults.empty()},
+              {"faults", faults}};
+    if (!more.is_null()) json.update(more);
+    json["stats"] = {{"method", "check"}, {"seconds", 0}};
+    output.write(one_line(json));
   } else if (faults.empty()) {
     output.write(fmt::format("{}\n", praise));
   } else {

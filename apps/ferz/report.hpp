@@ -23,8 +23,8 @@ Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::stri
 Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,
                   Output& output);
 
-/// Prints the verdict of `--check`.
+/// Prints the verdict of `--check`. `more` holds other JSON fields.
 Exit report_check(const Settings& settings, const std::vector<std::string>& faults,
-                  std::string_view praise, Output& output);
+                  std::string_view praise, Output& output, const Json& more = {});
 
 }  // namespace ferz::cli

@@ -35,7 +35,7 @@ void Settings::add_run_flags(CLI::App& command) {
   command.add_option_function<double>("--time-limit", store_limit, "Stop after this long")
       ->type_name("SECONDS")
       ->group(group);
-  add_integer(command, "--steps", &steps, 0, INT64_MAX, "Stop after this many search nodes")
+  add_integer(command, "--steps", &steps, 0, INT64_MAX, "Stop after this many nodes and moves")
       ->group(group);
   add_integer(command, "--seed", &seed, 0, INT64_MAX, "Seed for random choices (default: 0)")
       ->group(group);
@@ -57,7 +57,7 @@ void Settings::add_to(CLI::App& command) {
   const auto add = [&](const char* name, std::string& target, const char* type, std::string help) {
     command.add_option(name, target, std::move(help))->type_name(type)->group("Method");
   };
-  add("--method", method, "M", "auto, search or packed");
+  add("--method", method, "M", "auto, search, packed or local");
   add("--strategy", strategy, "S", names_of(csp::strategies()));
   add("--var-order", var_order, "V", names_of(csp::var_orders()));
   add("--value-order", value_order, "W", names_of(csp::value_orders()));
@@ -75,8 +75,11 @@ csp::Options Settings::options() const {
     options.method = csp::Method::search;
   } else if (wanted == "packed") {
     options.method = csp::Method::packed;
+  } else if (wanted == "local") {
+    options.method = csp::Method::local;
   } else if (wanted != "auto") {
-    throw Error(fmt::format("unknown method {}: choose from auto, search, packed", quote(method)));
+    throw Error(
+        fmt::format("unknown method {}: choose from auto, search, packed, local", quote(method)));
   }
   if (!strategy.empty()) options.strategy = csp::strategy(lower_case(strategy));
   if (!var_order.empty()) options.var_order = csp::var_order(lower_case(var_order));

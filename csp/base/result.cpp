@@ -12,6 +12,8 @@ std::string_view name(Method method) {
       return "search";
     case Method::packed:
       return "packed";
+    case Method::local:
+      return "local";
   }
   return {};
 }
@@ -37,6 +39,7 @@ Stats& Stats::operator+=(const Stats& other) {
   add(nodes, other.nodes);
   add(failures, other.failures);
   add(checks, other.checks);
+  add(moves, other.moves);
   seconds += other.seconds;
   symmetries = std::max(symmetries, other.symmetries);
   if (!other.kernel.empty()) {

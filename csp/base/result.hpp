@@ -15,6 +15,7 @@ enum class Method : std::uint8_t {
   automatic,  ///< Let the plan choose by the model's structure.
   search,     ///< Propagate and backtrack. Fits every model.
   packed,     ///< SIMD kernels for all-different and not-equal over small domains.
+  local,      ///< Local search, for `solve` only. It finds solutions and does not prove.
 };
 
 enum class Status : std::uint8_t {
@@ -30,7 +31,7 @@ enum class Status : std::uint8_t {
 /// What a run cost. A figure is absent where the method has no such thing.
 struct Stats {
   Method method = Method::search;
-  /// The packed kernel that ran, or empty.
+  /// The packed kernel or the driver of local search that ran, or empty.
   std::string_view kernel;
   double seconds = 0;
   /// Branches taken. The root is not one.
@@ -41,6 +42,11 @@ struct Stats {
   std::optional<std::uint64_t> checks;
   /// The order of the group of declared symmetries that held and was used.
   std::uint64_t symmetries = 1;
+  /// Steps of local search: moves tried when annealing, and moves made when repairing.
+  std::optional<std::uint64_t> moves;
+
+  /// What counts against `Limits::steps`.
+  [[nodiscard]] std::uint64_t steps() const { return nodes.value_or(0) + moves.value_or(0); }
 
   /// Adds the figures of another part of the same run.
   Stats& operator+=(const Stats& other);
@@ -50,7 +56,7 @@ struct SolveResult {
   Status status = Status::unknown;
   /// The solution; when optimising, the best one found.
   std::optional<Solution> solution;
-  /// When optimising: no solution has a better objective than this.
+  /// When optimising: no solution has a better objective, with its costs, than this.
   std::optional<Value> bound;
   Stats stats;
   /// When infeasible: those of `Options::assumptions` that the proof needed.

@@ -50,6 +50,12 @@ struct SolutionAccess {
     return solution;
   }
 
+  static Solution adopt(const Roster& roster, std::vector<Value> values) {
+    Solution solution(roster);
+    solution.values_ = std::move(values);
+    return solution;
+  }
+
   static void assign(Solution& solution, std::span<const Value> values) {
     solution.values_.assign(values.begin(), values.end());
   }

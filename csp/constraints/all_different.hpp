@@ -19,6 +19,7 @@ ConstraintPtr all_different(std::vector<Term> terms,
 template <typename Terms>
 ConstraintPtr all_different(Terms&& terms, Consistency consistency = Consistency::automatic) {
   std::vector<Term> list;
+  if constexpr (requires { terms.size(); }) list.reserve(static_cast<std::size_t>(terms.size()));
   for (const Term term : std::forward<Terms>(terms)) list.push_back(term);
   return all_different(std::move(list), consistency);
 }

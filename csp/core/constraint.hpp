@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "csp/core/evaluator.hpp"
 #include "csp/core/propagator.hpp"
 
 namespace csp {
@@ -49,6 +50,12 @@ class Constraint {
 
   /// Restates the whole constraint as parts and returns true, or states none and returns false.
   virtual bool decompose(Parts& /*parts*/) const { return false; }
+
+  /// For local search: keeps a number of violations that is 0 just when the constraint holds. It
+  /// may refer to the constraint. Without one, the parts are used, or else `holds` for every move.
+  [[nodiscard]] virtual EvaluatorPtr evaluator(std::span<const Value> /*values*/) const {
+    return nullptr;
+  }
 };
 
 using ConstraintPtr = std::shared_ptr<const Constraint>;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "csp/model/soft.hpp"
+
 namespace csp {
 
 Var Model::int_var(Value min, Value max) { return int_vars(1, min, max).front(); }
@@ -48,6 +50,27 @@ void Model::minimise(Term term) {
 void Model::maximise(Term term) {
   roster_.require(term.var());
   objective_ = {term, true};
+}
+
+void Model::add_cost(CostTermPtr term) {
+  if (!term) throw Error("a cost term is null");
+  for (const Var var : term->variables()) roster_.require(var);
+  costs_.push_back(std::move(term));
+}
+
+void Model::add_soft(ConstraintPtr constraint, Cost weight) {
+  if (!constraint) throw Error("a constraint is null");
+  add_cost(std::make_shared<detail::SoftConstraint>(std::move(constraint), weight));
+}
+
+Cost Model::cost(const Solution& solution) const {
+  Cost total = 0;
+  for (const auto& term : costs_) {
+    const Cost cost = term->cost(solution.values(term->variables()));
+    if (cost < 0 || cost > max_value - total) throw Error("a cost lies outside 0 to 2^60");
+    total += cost;
+  }
+  return total;
 }
 
 std::vector<Var> Model::variables() const {

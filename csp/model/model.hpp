@@ -7,7 +7,10 @@
 #include <vector>
 
 #include "csp/base/roster.hpp"
+#include "csp/base/solution.hpp"
 #include "csp/core/constraint.hpp"
+#include "csp/core/cost.hpp"
+#include "csp/core/grid.hpp"
 
 namespace csp {
 
@@ -65,6 +68,26 @@ class Model {
   void minimise(Term term);
   void maximise(Term term);
 
+  /// Makes `solve` look for the least sum of all cost terms. With an objective too, the sum is
+  /// added to one that is minimised, and taken from one that is maximised. Counting and listing
+  /// ignore costs.
+  void add_cost(CostTermPtr term);
+
+  /// A constraint that may be broken, at a cost of `weight`.
+  void add_soft(ConstraintPtr constraint, Cost weight = 1);
+  template <typename Statement>
+  auto add_soft(const Statement& statement, Cost weight = 1)
+      -> decltype(to_constraint(statement), void()) {
+    add_soft(to_constraint(statement), weight);
+  }
+
+  /// Declares that the values are cells of a grid, so that local search moves along its rows and
+  /// columns. It changes no answer.
+  void set_grid(Grid grid) { grid_ = detail::checked_grid(grid); }
+
+  /// The sum of the cost terms, by their definitions.
+  [[nodiscard]] Cost cost(const Solution& solution) const;
+
   [[nodiscard]] std::size_t variable_count() const { return domains_.size(); }
   [[nodiscard]] std::vector<Var> variables() const;
   [[nodiscard]] std::span<const Interval> domains() const { return domains_; }
@@ -75,9 +98,12 @@ class Model {
   [[nodiscard]] std::span<const Symmetry> symmetries() const { return symmetries_; }
   [[nodiscard]] const InterchangeableValues& interchangeable() const { return interchangeable_; }
   [[nodiscard]] const std::optional<Objective>& objective() const { return objective_; }
+  [[nodiscard]] std::span<const CostTermPtr> costs() const { return costs_; }
+  [[nodiscard]] const std::optional<Grid>& grid() const { return grid_; }
 
   /// For the library's own use.
   [[nodiscard]] const detail::Roster& roster() const { return roster_; }
+  void forget_costs() { costs_.clear(); }
 
  private:
   detail::Roster roster_;
@@ -87,6 +113,8 @@ class Model {
   std::vector<Symmetry> symmetries_;
   InterchangeableValues interchangeable_;
   std::optional<Objective> objective_;
+  std::vector<CostTermPtr> costs_;
+  std::optional<Grid> grid_;
 };
 
 }  // namespace csp

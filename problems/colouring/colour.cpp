@@ -44,13 +44,22 @@ class Bounds {
   }
 
   [[nodiscard]] const Result& best() const { return best_; }
-  [[nodiscard]] std::uint64_t nodes() const { return *best_.stats.nodes; }
+  [[nodiscard]] std::uint64_t steps() const { return best_.stats.steps(); }
+
+  /// Any choice of pruning, or of another method, leaves the work to that method.
+  [[nodiscard]] bool uses_local() const {
+    if (options_.method == csp::Method::local) return true;
+    return options_.method == csp::Method::automatic && !wants_plain_model(options_) &&
+           !options_.var_order && !options_.value_order && !options_.restarts;
+  }
+
+  [[nodiscard]] bool uses_complete() const { return options_.method != csp::Method::local; }
 
   /// Whether the caller's limits leave room for another question.
   [[nodiscard]] bool may_go_on() const {
     const csp::Limits& limits = options_.limits;
     return !(limits.cancel != nullptr && *limits.cancel) &&
-           !(limits.steps && nodes() >= *limits.steps) &&
+           !(limits.steps && steps() >= *limits.steps) &&
            !(limits.time && Clock::now() - start_ + setup_time_ >= *limits.time);
   }
 
@@ -62,6 +71,39 @@ class Bounds {
     csp::Model question = model(graph_.induced(core), colours);
     if (!plain) add_cliques(core, colours, question);
     const auto answer = csp::solve(question, options_for(turn, core.size()));
+    return learn(answer, core, colours);
+  }
+
+  /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
+  /// moved.
+  bool repair(std::uint32_t colours, std::uint64_t turn) {
+    const auto core = peeling_.core(colours);
+    const csp::Model question = model(graph_.induced(core), colours);
+    csp::Options options =
+        remaining(2 * core.size() + (std::uint64_t{8000} << std::min<std::uint64_t>(turn, 80) / 2));
+    options.method = csp::Method::local;
+    options.seed = csp::Random(options.seed).next() + turn;
+    csp::LocalOptions local;
+    // A start that has failed may be a trap, so every other turn begins afresh.
+    if (std::exchange(last_repaired_, colours) != colours || turn % 2 == 0) {
+      const auto names = names_by_size(core);
+      const auto vars = question.variables();
+      for (std::size_t i = 0; i < core.size(); ++i) {
+        local.start.push_back({vars[i], names[(*best_.colouring)[core[i]]]});
+      }
+    }
+    return learn(csp::solve(question, options, local), core, colours);
+  }
+
+  Result finish() && {
+    best_.status = best_.colours == best_.lower_bound ? csp::Status::optimal : csp::Status::solved;
+    best_.stats.seconds = Seconds(Clock::now() - start_).count();
+    return std::move(best_);
+  }
+
+ private:
+  bool learn(const csp::SolveResult& answer, const std::vector<Vertex>& core,
+             std::uint32_t colours) {
     best_.stats += answer.stats;
     if (answer.status == csp::Status::infeasible) {
       best_.lower_bound = std::max(best_.lower_bound, colours + 1);
@@ -76,13 +118,19 @@ class Bounds {
     return answer.status != csp::Status::unknown;
   }
 
-  Result finish() && {
-    best_.status = best_.colours == best_.lower_bound ? csp::Status::optimal : csp::Status::solved;
-    best_.stats.seconds = Seconds(Clock::now() - start_).count();
-    return std::move(best_);
+  /// New names for the best colouring's colours, from 1, with the commonest in the core first.
+  [[nodiscard]] std::vector<csp::Value> names_by_size(const std::vector<Vertex>& core) const {
+    std::vector<std::pair<std::int64_t, std::uint32_t>> classes;
+    for (std::uint32_t colour = 1; colour <= best_.colours; ++colour)
+      classes.emplace_back(0, colour);
+    for (const Vertex v : core) --classes[(*best_.colouring)[v] - 1].first;
+    std::sort(classes.begin(), classes.end());
+    std::vector<csp::Value> names(classes.size() + 1);
+    for (std::size_t i = 0; i < classes.size(); ++i)
+      names[classes[i].second] = static_cast<csp::Value>(i) + 1;
+    return names;
   }
 
- private:
   void accept(Colouring colouring) {
     peeling_.complete(colouring);
     best_.colours = close_gaps(colouring);
@@ -109,17 +157,23 @@ class Bounds {
     }
   }
 
-  [[nodiscard]] csp::Options options_for(std::uint64_t turn, std::size_t vertices) const {
+  /// The caller's options with what is left of their limits, and at most so many steps.
+  [[nodiscard]] csp::Options remaining(std::optional<std::uint64_t> allowance) const {
     csp::Options options = options_;
     csp::Limits& limits = options.limits;
     if (limits.time) *limits.time -= Clock::now() - start_;
-    if (limits.steps) *limits.steps -= nodes();
-    if (options.method == csp::Method::packed || wants_plain_model(options) || options.var_order) {
-      return options;
+    if (limits.steps) *limits.steps -= steps();
+    if (allowance) limits.steps = std::min(limits.steps.value_or(*allowance), *allowance);
+    return options;
+  }
+
+  [[nodiscard]] csp::Options options_for(std::uint64_t turn, std::size_t vertices) const {
+    if (options_.method == csp::Method::packed || wants_plain_model(options_) ||
+        options_.var_order) {
+      return remaining(std::nullopt);
     }
-    const std::uint64_t allowance =
-        vertices + (std::uint64_t{4000} << std::min<std::uint64_t>(turn / 2, 40));
-    limits.steps = std::min(limits.steps.value_or(allowance), allowance);
+    csp::Options options =
+        remaining(vertices + (std::uint64_t{4000} << std::min<std::uint64_t>(turn / 2, 40)));
     options.seed += turn;
     options.restarts = turn % 2 == 1;
     options.var_order = csp::var_order(turn % 2 == 0 ? "brelaz" : "dom-wdeg");
@@ -134,6 +188,7 @@ class Bounds {
   std::vector<detail::Clique> cliques_;
   /// Stating a question cannot be interrupted, and takes about this long.
   Seconds setup_time_{};
+  std::uint32_t last_repaired_ = 0;
   Result best_;
 };
 
@@ -150,14 +205,19 @@ Result minimise(const Graph& graph, const csp::Options& options,
   std::uint64_t moved_at = 0;
   const auto open = [&] {
     return best.colours > best.lower_bound && !options.first_valid && bounds.may_go_on() &&
-           bounds.nodes() - moved_at < patience.value_or(UINT64_MAX);
+           bounds.steps() - moved_at < patience.value_or(UINT64_MAX);
+  };
+  const auto moved = [&] {
+    moved_at = bounds.steps();
+    if (on_progress) on_progress(best);
   };
   for (std::uint64_t turn = 0; open(); ++turn) {
+    while (bounds.uses_local() && open() && bounds.repair(best.colours - 1, turn)) moved();
+    if (!bounds.uses_complete()) continue;
     for (const bool from_above : {true, false}) {
       while (open() && (from_above || best.lower_bound + 1 < best.colours) &&
              bounds.ask(from_above ? best.colours - 1 : best.lower_bound, turn)) {
-        moved_at = bounds.nodes();
-        if (on_progress) on_progress(best);
+        moved();
       }
     }
   }
@@ -170,7 +230,12 @@ Result colour(const Graph& graph, std::uint32_t colours, const csp::Options& opt
   bool answered =
       !wants_plain_model(options) && (colours < best.lower_bound || colours >= best.colours);
   for (std::uint64_t turn = 0; !answered && bounds.may_go_on(); ++turn) {
-    answered = bounds.ask(std::min(colours, graph.size()), turn);
+    answered = (bounds.uses_local() && bounds.repair(colours, turn)) ||
+               (bounds.uses_complete() && bounds.may_go_on() &&
+                bounds.ask(std::min(colours, graph.size()), turn));
+    // Local search alone can never say no, so without a limit it has to give up some time.
+    const bool limited = options.limits.time || options.limits.steps;
+    if (!bounds.uses_complete() && !limited && bounds.steps() > 10'000'000) break;
   }
   Result result = std::move(bounds).finish();
   if (result.colours <= colours) return result;

@@ -24,7 +24,7 @@ struct Result {
 };
 
 /// As few colours as it can. There is always a colouring, whatever the limits. It also ends after
-/// `patience` search nodes without a better colouring or bound, and reports each of those to
+/// `patience` steps without a better colouring or bound, and reports each of those to
 /// `on_progress`.
 Result minimise(const Graph& graph, const csp::Options& options = {},
                 std::optional<std::uint64_t> patience = std::nullopt,

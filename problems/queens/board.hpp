@@ -19,6 +19,8 @@ struct Square {
 struct Board {
   /// The search keeps a note of every attacked square, so its time and memory grow with n squared.
   static constexpr int max_size = 5000;
+  /// Local search finds one solution in linear time, and about 120 bytes a queen.
+  static constexpr int max_local_size = 20'000'000;
 
   int size = 8;
   std::vector<Square> placed;

@@ -1,8 +1,7 @@
 #include "problems/queens/check.hpp"
 
 #include <algorithm>
-#include <set>
-#include <unordered_map>
+#include <utility>
 
 #include "problems/common/error.hpp"
 #include "problems/queens/notation.hpp"
@@ -14,34 +13,65 @@ bool on_board(Square square, int n) {
   return std::min(square.row, square.column) >= 1 && std::max(square.row, square.column) <= n;
 }
 
-std::vector<std::string> attacks(const std::set<Square>& queens, int n) {
+/// Sentences, of which only the first are kept: a huge board could have millions.
+class FaultList {
+ public:
+  template <typename Sentence>
+  void add(const Sentence& sentence) {
+    if (++count_ <= max_faults) kept_.push_back(sentence());
+  }
+
+  std::vector<std::string> take() && {
+    if (count_ > max_faults) kept_.push_back(fmt::format("and {} more", count_ - max_faults));
+    return std::move(kept_);
+  }
+
+ private:
+  std::vector<std::string> kept_;
+  std::size_t count_ = 0;
+};
+
+/// `queen(i)` is the i-th in order of rows. Those off the board are passed over.
+template <typename Queen>
+void find_attacks(std::size_t count, const Queen& queen, int n, FaultList& found) {
   struct Direction {
     int by_row;
     int by_column;
     const char* line;
   };
-  std::vector<std::string> found;
-  for (const auto& [by_row, by_column, line] :
+  for (const Direction way :
        {Direction{1, 0, "row"}, {0, 1, "column"}, {1, 1, "diagonal"}, {1, -1, "diagonal"}}) {
-    std::unordered_map<std::int64_t, Square> last_on_line;
-    for (const Square queen : queens) {
-      const auto [last, is_first] =
-          last_on_line.try_emplace(by_row * queen.row + by_column * queen.column, queen);
-      if (is_first) continue;
-      found.push_back(fmt::format("the queens on {} and {} attack each other along a {}",
-                                  name(last->second, n), name(queen, n), line));
-      last->second = queen;
+    const auto line_of = [&](Square s) {
+      return way.by_row * s.row + way.by_column * s.column + n;
+    };
+    // Bits fit the cache, so they look first.
+    std::vector<bool> used(3 * std::size_t(n) + 1);
+    bool any = false;
+    for (std::size_t i = 0; i < count && !any; ++i) {
+      if (!on_board(queen(i), n)) continue;
+      any = used[line_of(queen(i))];
+      used[line_of(queen(i))] = true;
+    }
+    std::vector<std::uint32_t> last_on_line(any ? used.size() : 0);
+    for (std::uint32_t i = 0; i < count && any; ++i) {
+      if (!on_board(queen(i), n)) continue;
+      const std::uint32_t last = std::exchange(last_on_line[line_of(queen(i))], i + 1);
+      if (last == 0) continue;
+      found.add([&] {
+        return fmt::format("the queens on {} and {} attack each other along a {}",
+                           name(queen(last - 1), n), name(queen(i), n), way.line);
+      });
     }
   }
-  return found;
 }
 
 }  // namespace
 
 void validate(const Board& board) {
   const int n = board.size;
-  if (n < 1 || n > Board::max_size) {
-    throw Error(fmt::format("the board size must be from 1 to {}, not {}", Board::max_size, n));
+  if (n < 1 || n > Board::max_local_size) {
+    throw Error(
+        fmt::format("the board size must be from 1 to {}, not {}", Board::max_local_size, n));
   }
   for (const auto* list : {&board.placed, &board.blocked}) {
     for (const Square square : *list) {
@@ -49,12 +79,18 @@ void validate(const Board& board) {
       throw Error(fmt::format("the square {} is off the {} by {} board", name(square, n), n, n));
     }
   }
-  const std::set<Square> placed(board.placed.begin(), board.placed.end());
+  if (board.placed.empty()) return;
+  auto placed = board.placed;
+  std::sort(placed.begin(), placed.end());
+  placed.erase(std::unique(placed.begin(), placed.end()), placed.end());
   for (const Square square : board.blocked) {
-    if (!placed.contains(square)) continue;
+    if (!std::binary_search(placed.begin(), placed.end(), square)) continue;
     throw Error(fmt::format("the square {} is both placed and blocked", name(square, n)));
   }
-  if (const auto found = attacks(placed, n); !found.empty()) throw Error(found.front());
+  FaultList attacks;
+  find_attacks(
+      placed.size(), [&](std::size_t i) { return placed[i]; }, n, attacks);
+  if (const auto found = std::move(attacks).take(); !found.empty()) throw Error(found.front());
 }
 
 std::vector<std::string> faults(const Board& board, Columns columns) {
@@ -62,23 +98,24 @@ std::vector<std::string> faults(const Board& board, Columns columns) {
   if (std::ssize(columns) != n) {
     return {fmt::format("{} queens are given, and the board needs {}", columns.size(), n)};
   }
-  std::vector<std::string> found;
-  std::set<Square> queens;
-  for (int row = 1; row <= n; ++row) {
-    if (const Square queen{row, columns[row - 1]}; on_board(queen, n)) {
-      queens.insert(queen);
-    } else {
-      found.push_back(fmt::format("row {} has column {}, off the board", row, queen.column));
-    }
+  FaultList found;
+  const auto queen = [&](std::size_t i) {
+    return Square{static_cast<std::int64_t>(i) + 1, columns[i]};
+  };
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (on_board(queen(i), n)) continue;
+    found.add(
+        [&] { return fmt::format("row {} has column {}, off the board", i + 1, columns[i]); });
   }
-  for (auto& attack : attacks(queens, n)) found.push_back(std::move(attack));
+  find_attacks(columns.size(), queen, n, found);
+  const auto holds = [&](Square s) { return on_board(s, n) && columns[s.row - 1] == s.column; };
   for (const Square square : board.placed) {
-    if (!queens.contains(square)) found.push_back(name(square, n) + " must hold a queen");
+    if (!holds(square)) found.add([&] { return name(square, n) + " must hold a queen"; });
   }
   for (const Square square : board.blocked) {
-    if (queens.contains(square)) found.push_back(name(square, n) + " must not hold a queen");
+    if (holds(square)) found.add([&] { return name(square, n) + " must not hold a queen"; });
   }
-  return found;
+  return std::move(found).take();
 }
 
 }  // namespace ferz::queens

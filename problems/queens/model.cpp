@@ -1,9 +1,9 @@
 #include "problems/queens/model.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <range/v3/view/iota.hpp>
 #include <range/v3/view/transform.hpp>
-#include <set>
 
 #include "problems/queens/check.hpp"
 
@@ -18,19 +18,20 @@ Square turned(Square square, int way, int n) {
   return (way & 4) != 0 ? Square{square.column, square.row} : square;
 }
 
-void declare_symmetries(const Board& board, const std::vector<csp::Var>& column,
-                        csp::Model& model) {
+void declare_symmetries(Board board, std::vector<csp::Var> vars, csp::Model& model) {
   const int n = board.size;
+  const auto column = std::make_shared<const std::vector<csp::Var>>(std::move(vars));
+  for (auto* list : {&board.placed, &board.blocked}) std::sort(list->begin(), list->end());
   for (int way = 1; way < 8; ++way) {
     const auto keeps = [&](const std::vector<Square>& list) {
-      const std::set<Square> squares(list.begin(), list.end());
-      return std::all_of(list.begin(), list.end(),
-                         [&](Square square) { return squares.contains(turned(square, way, n)); });
+      return std::all_of(list.begin(), list.end(), [&](Square square) {
+        return std::binary_search(list.begin(), list.end(), turned(square, way, n));
+      });
     };
     if (!keeps(board.placed) || !keeps(board.blocked)) continue;
     model.add_symmetry([column, way, n](csp::Choice queen) {
       const Square image = turned({queen.var.index() + 1, queen.value}, way, n);
-      return csp::Choice{column[image.row - 1], image.column};
+      return csp::Choice{(*column)[image.row - 1], image.column};
     });
   }
 }
@@ -41,14 +42,14 @@ csp::Model model(const Board& board) {
   validate(board);
   const int n = board.size;
   csp::Model model;
-  const auto column = model.int_vars(n, 1, n);
+  auto column = model.int_vars(n, 1, n);
   for (const int slope : {0, +1, -1}) {
     const auto line = [&](int row) { return column[row] + slope * row; };
     model.add(csp::all_different(ranges::views::iota(0, n) | ranges::views::transform(line)));
   }
   for (const Square s : board.placed) model.add(csp::equal(column[s.row - 1], s.column));
   for (const Square s : board.blocked) model.add(csp::not_equal(column[s.row - 1], s.column));
-  declare_symmetries(board, column, model);
+  declare_symmetries(board, std::move(column), model);
   return model;
 }
 

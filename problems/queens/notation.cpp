@@ -63,7 +63,9 @@ std::string chess_notation(Columns columns) {
   return text;
 }
 
-LineWriter::LineWriter(int board_size) : words_(board_size + 1) {
+LineWriter::LineWriter(int board_size) {
+  if (board_size > Board::max_size) return;
+  words_.resize(board_size + 1);
   for (int column = 1; column <= board_size; ++column) {
     char* text = words_[column].text.data();
     words_[column].length = static_cast<std::uint8_t>(fmt::format_to(text, "{} ", column) - text);
@@ -72,6 +74,15 @@ LineWriter::LineWriter(int board_size) : words_(board_size + 1) {
 }
 
 std::string_view LineWriter::line(Columns columns) {
+  if (words_.empty()) {
+    line_.clear();
+    for (const std::int64_t column : columns) {
+      const fmt::format_int number(column);
+      line_.append(number.data(), number.size()).push_back(' ');
+    }
+    line_.back() = '\n';
+    return line_;
+  }
   char* end = line_.data();
   for (const std::int64_t column : columns) {
     const Word& word = words_[column];

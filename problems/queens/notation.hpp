@@ -38,9 +38,13 @@ class LineWriter {
     std::uint8_t length;
   };
 
+  /// By column. A board that is too large to be listed has none.
   std::vector<Word> words_;
   std::string line_;
 };
+
+/// The longest line that an answer can need, with room for any separators.
+inline std::size_t longest_line(int board_size) { return (1 << 20) + 24 * std::size_t(board_size); }
 
 /// An answer in a file, and the line that it starts on.
 struct Answer {
@@ -52,5 +56,11 @@ struct Answer {
 /// brackets. A single column of numbers is one answer. Titles above the first answer and comments
 /// after `#` are skipped. Throws Error for anything else, and for a file without an answer.
 std::vector<Answer> read_answers(Lines& lines, int board_size);
+
+/// Reads given queens: any number of squares a line, as `d4` or `ROW,COLUMN`; or `ROW COLUMN` on
+/// each line; or one line like an answer, with 0 or `.` for an open row. Titles above the first
+/// queen and comments after `#` are skipped. Throws Error for anything else, and for a square that
+/// is off the board.
+std::vector<Square> read_placed(Lines& lines, int board_size);
 
 }  // namespace ferz::queens

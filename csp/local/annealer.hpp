@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "csp/base/stop.hpp"
+#include "csp/local/cooling.hpp"
+#include "csp/local/incumbent.hpp"
+#include "csp/local/moves.hpp"
+
+namespace csp::detail {
+
+/// Simulated annealing. Violations have a price, which adapts so that it is mostly among solutions.
+class Annealer {
+ public:
+  /// The landscape must have a movable variable. Without a cooling, it guesses one.
+  Annealer(Landscape& landscape, Random& random, std::optional<Cooling> cooling);
+
+  [[nodiscard]] const std::optional<Cooling>& cooling() const { return cooling_; }
+
+  /// Cools once from where the landscape is, over so many steps or until the stop's clock says
+  /// `until`, whichever is sooner. Returns the steps taken.
+  std::uint64_t cool(std::uint64_t steps, double until, const Stop& stop, Incumbent& incumbent);
+
+ private:
+  Cooling guess_cooling();
+  Cooling::Batch run_batch(std::uint64_t steps, double temperature);
+  void keep_if_best();
+  double exponential();
+
+  Landscape& landscape_;
+  Random& random_;
+  MoveMaker moves_;
+  std::optional<Cooling> cooling_;
+  /// What a violation costs, in temperatures.
+  double penalty_ = 10;
+  std::uint64_t draws_ = 0;
+  std::array<float, 256> logs_{};
+  std::vector<Value> best_;
+  Cost best_cost_ = Incumbent::none;
+};
+
+}  // namespace csp::detail

@@ -1,0 +1,70 @@
+#include "csp/local/panel.hpp"
+
+namespace csp::detail {
+
+void Panel::add(EvaluatorPtr evaluator, std::vector<std::uint32_t> vars) {
+  std::sort(vars.begin(), vars.end());
+  vars.erase(std::unique(vars.begin(), vars.end()), vars.end());
+  vars.shrink_to_fit();
+  members_.push_back({std::move(evaluator), std::move(vars)});
+}
+
+void Panel::close(std::size_t variables) {
+  ByVariable<Member*>::Entries entries;
+  for (Member& member : members_) {
+    if (members_.size() <= 4 || 2 * member.vars.size() > variables) {
+      broad_.push_back(&member);
+    } else {
+      for (const std::uint32_t var : member.vars) entries.emplace_back(var, &member);
+    }
+  }
+  all_broad_ = entries.empty();
+  narrow_ = {variables, entries};
+}
+
+void Panel::reset() {
+  total_ = 0;
+  for (Member& member : members_) {
+    member.total = member.evaluator->reset();
+    if (member.total < 0 || member.total > max_value - total_) {
+      throw Error("a cost lies outside 0 to 2^60");
+    }
+    total_ += member.total;
+  }
+}
+
+std::span<Panel::Member* const> Panel::gather(Move move) {
+  gathered_ = broad_;
+  ++gatherings_;
+  for (const Shift& shift : move) {
+    for (Member* member : narrow_[shift.var]) {
+      if (std::exchange(member->seen, gatherings_) != gatherings_) gathered_.push_back(member);
+    }
+  }
+  return gathered_;
+}
+
+void Panel::culprits(std::vector<std::uint32_t>& out) {
+  for (Member& member : members_) {
+    if (member.total == 0 || member.evaluator->culprits(out)) continue;
+    out.insert(out.end(), member.vars.begin(), member.vars.end());
+  }
+}
+
+void Panel::deltas(std::uint32_t var, Value from, Value first, std::span<std::int32_t> out) {
+  // They only rank the values, so a huge one is cut to where a sum of many still fits.
+  constexpr Cost huge = 1 << 29;
+  std::fill(out.begin(), out.end(), 0);
+  Shift shift{var, from, from};
+  for (Member* member : concerned({&shift, 1})) {
+    if (member->evaluator->add_deltas(var, first, out)) continue;
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      shift.to = first + static_cast<Value>(i);
+      if (shift.to == from) continue;
+      out[i] = static_cast<std::int32_t>(
+          std::clamp(out[i] + member->evaluator->delta({&shift, 1}), -huge, huge));
+    }
+  }
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "problems/common/lines.hpp"
+#include "problems/common/text.hpp"
+
+namespace ferz::timetable::detail {
+
+using Fields = std::vector<std::string_view>;
+
+/// The fields of the next line that has any, valid until the next call. Empty at the end.
+inline Fields next_fields(Lines& lines, std::string_view separators = " \t") {
+  while (const auto line = lines.next()) {
+    if (auto fields = split(*line, separators); !fields.empty()) return fields;
+  }
+  return {};
+}
+
+inline int number_in(const Lines& lines, std::string_view field, std::string_view what, int least,
+                     int most) {
+  const auto value = parse_integer(field);
+  if (value && *value >= least && *value <= most) return static_cast<int>(*value);
+  throw lines.error(fmt::format("{} must be a whole number from {} to {}, not {}", what, least,
+                                most, quote(field)));
+}
+
+/// `form` names the fields, with a space between them.
+inline void require_fields(const Lines& lines, const Fields& fields, std::string_view form) {
+  if (fields.size() == split(form).size()) return;
+  throw lines.error(fmt::format("expected {}, but the line has {} field{}", form, fields.size(),
+                                fields.size() == 1 ? "" : "s"));
+}
+
+}  // namespace ferz::timetable::detail

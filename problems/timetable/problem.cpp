@@ -1,0 +1,98 @@
+#include "problems/timetable/problem.hpp"
+
+#include <algorithm>
+
+#include "problems/common/error.hpp"
+
+namespace ferz::timetable {
+namespace {
+
+class ProblemValidator {
+ public:
+  explicit ProblemValidator(const Problem& problem) : problem_(problem) {}
+
+  void operator()(const Event& event) const {
+    require(event.length >= 1, "an event's length must be at least 1");
+    sizes(event.periods.size(), event.rooms.size());
+  }
+
+  void operator()(const Resource& resource) const { events(resource.events); }
+
+  void operator()(const Preference& rule) const {
+    events(rule.events);
+    sizes(rule.periods.size(), rule.rooms.size());
+  }
+
+  void operator()(const Variety& rule) const {
+    events(rule.events);
+    for (const Index event : rule.events) {
+      require(rule.of == Variety::Of::days || problem_.events[event].needs_room,
+              "a rule on rooms names an event that needs none");
+    }
+  }
+
+  void operator()(const Isolation& rule) const {
+    names({rule.resource}, problem_.resources.size(), "resources");
+    require(problem_.periods_per_day <= 64, "a rule on isolation takes at most 64 periods a day");
+  }
+
+  void operator()(const Proximity& rule) const {
+    names(rule.resources, problem_.resources.size(), "resources");
+  }
+
+  static void require(bool condition, const std::string& message) {
+    if (!condition) throw Error(message);
+  }
+
+ private:
+  static void names(std::vector<Index> list, std::size_t size, const char* what) {
+    std::sort(list.begin(), list.end());
+    if (std::adjacent_find(list.begin(), list.end()) == list.end() &&
+        (list.empty() || list.back() < size)) {
+      return;
+    }
+    throw Error(fmt::format("a list of {} names one twice, or one that is not there", what));
+  }
+
+  void events(const std::vector<Index>& list) const {
+    names(list, problem_.events.size(), "events");
+  }
+
+  void sizes(std::size_t periods, std::size_t rooms) const {
+    if ((periods == 0 || periods == static_cast<std::size_t>(problem_.periods())) &&
+        (rooms == 0 || rooms == problem_.rooms.size())) {
+      return;
+    }
+    throw Error("a list by period or by room has the wrong size");
+  }
+
+  const Problem& problem_;
+};
+
+}  // namespace
+
+void validate(const Problem& problem) {
+  const ProblemValidator check(problem);
+  const std::int64_t periods = std::int64_t{problem.days} * problem.periods_per_day;
+  ProblemValidator::require(
+      problem.days >= 1 && periods >= 1 && periods <= Problem::max_periods &&
+          problem.rooms.size() <= Problem::max_rooms &&
+          problem.events.size() <= Problem::max_events,
+      fmt::format("a timetable has 1 to {} periods, and at most {} rooms and {} events",
+                  Problem::max_periods, Problem::max_rooms, Problem::max_events));
+  const std::size_t places = periods * (problem.rooms.size() + 1);
+  ProblemValidator::require(
+      places <= 1 << 22 && places * problem.events.size() <= 1 << 28,
+      "the timetable is too large: periods x rooms is at most 2^22, and x events at most 2^28");
+  std::uint64_t pairs = 0;
+  for (const Resource& resource : problem.resources) {
+    check(resource);
+    pairs += resource.events.size() * resource.events.size() / 2;
+  }
+  ProblemValidator::require(pairs <= 50'000'000,
+                            "the timetable is too large: over 50 million pairs of events clash");
+  for (const Event& event : problem.events) check(event);
+  for (const Rule& rule : problem.rules) std::visit(check, rule.what);
+}
+
+}  // namespace ferz::timetable

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "problems/timetable/problem.hpp"
+
+namespace ferz::timetable {
+
+// A plain scorer that shares nothing with the solver.
+
+struct Score {
+  struct Item {
+    std::string rule;
+    bool hard = false;
+    /// Violations of a hard rule, or the cost of a soft one.
+    Cost amount = 0;
+  };
+
+  /// First the hard rules of every timetable: placement, clashes, availability and, if there are
+  /// rooms, room clashes. Then the problem's own, by name.
+  std::vector<Item> items;
+  /// Sentences that name the broken hard rules; at most `max_faults`.
+  std::vector<std::string> faults;
+  Cost hard_violations = 0;
+  Cost cost = 0;
+
+  static constexpr std::size_t max_faults = 1000;
+};
+
+/// A timetable as a file gives it, with a sentence for each entry that has no event to stand for.
+struct Given {
+  Timetable timetable;
+  std::vector<std::string> surplus;
+};
+
+/// Each surplus entry is a violation of placement. The placements must lie within the problem.
+Score score(const Problem& problem, const Timetable& timetable,
+            const std::vector<std::string>& surplus = {});
+
+}  // namespace ferz::timetable
