@@ -23,6 +23,7 @@ class Batch::Stream final : detail::OrderedUnits {
   Stream(Model model, Options options)
       : model_(std::move(model)), options_(std::move(options)), stop_(options_.limits) {
     if (options_.up_to_symmetry) throw Error("a batch does not take classes under symmetry");
+    if (!model_.costs().empty()) throw Error("a batch does not take a model with costs");
     detail::Plan plan(model_, options_, detail::Goal::solve, stop_);
     lanes_ = plan.lane_model();
     threads_ = options_.observer != nullptr ? 1 : plan.threads();

@@ -154,6 +154,10 @@ class LocalTurns {
     SolveResult result = Plan(model, options, Goal::solve, stop_).solve();
     result_.stats += result.stats;
     spend(result.stats.steps(), {});
+    if (result.status != Status::unknown && !incumbent_.found()) {
+      result_.stats.method = Method::search;
+      result_.stats.kernel = {};
+    }
     return result;
   }
 

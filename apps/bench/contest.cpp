@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "problems/common/error.hpp"
+#include "problems/common/files.hpp"
 #include "problems/common/text.hpp"
 
 namespace ferz::bench {
@@ -63,6 +67,35 @@ class Referee {
   int highest_bound_ = 0;
 };
 
+/// Throws Error if the timetable is invalid, or the scorers differ on its cost.
+double timetable_cost(const Entry& entry, const std::vector<std::string>& scorers,
+                      const std::string& timetable) {
+  const auto close = [](std::FILE* open) { static_cast<void>(std::fclose(open)); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::tmpfile(), close);
+  if (!file || write_all(fileno(file.get()), timetable) != 0) {
+    throw Error("cannot make a temporary file");
+  }
+  const auto where = fmt::format("{} {}: {}", entry.suite, entry.instance, entry.program);
+  // The scorers inherit the descriptor, so the file needs no name.
+  const auto output_of = [&](std::string command) {
+    boost::replace_all(command, "{answer}", fmt::format("/proc/self/fd/{}", fileno(file.get())));
+    return measure(command + " || true", 1, false).output;
+  };
+  const auto json = nlohmann::json::parse(output_of(scorers.front()), nullptr, false);
+  if (!json.is_object() || !json.value("valid", false)) {
+    throw Error(where + " printed no valid timetable");
+  }
+  const double cost = json.at("cost");
+  for (std::size_t i = 1; i < scorers.size(); ++i) {
+    const std::string output = output_of(scorers[i]);
+    const auto words = split(output, " \t\r\n");
+    const std::string_view last = words.empty() ? "" : words.back();
+    if (std::abs(parse_number(last).value_or(-1) - cost) < 0.01) continue;
+    throw Error(fmt::format("{} costs {}, but the validator says {}", where, cost, quote(last)));
+  }
+  return cost;
+}
+
 }  // namespace
 
 double Entry::median_seconds() const {
@@ -73,27 +106,47 @@ double Entry::median_seconds() const {
   return (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
 }
 
-std::vector<Entry> run_contest(const Suite& suite, const std::string& instance,
+std::vector<Entry> run_contest(const Suite& suite, const Instance& instance,
                                const std::string& bin_folder, int repeat) {
+  const auto filled = [&](std::string command, int seed) {
+    boost::replace_all(command, "{bin}", shell_word(bin_folder));
+    boost::replace_all(command, "{n}", instance.size);
+    boost::replace_all(command, "{seed}", std::to_string(seed));
+    boost::replace_all(command, "{seconds}", fmt::to_string(suite.seconds));
+    boost::replace_all(command, "{file}", shell_word(instance.file));
+    return command;
+  };
   std::vector<Program> programs = suite.programs;
-  std::erase_if(programs, [&](const Program& p) { return parse_integer(instance) > p.most; });
+  std::erase_if(programs, [&](const Program& p) { return parse_integer(instance.size) > p.most; });
+  const std::string label = instance.file.empty()
+                                ? instance.size
+                                : std::filesystem::path(instance.file).filename().string();
   std::vector<Entry> entries;
-  for (Program& program : programs) {
-    boost::replace_all(program.command, "{bin}", shell_word(bin_folder));
-    boost::replace_all(program.command, "{file}", shell_word(instance));
-    boost::replace_all(program.command, "{n}", instance);
-    entries.push_back({suite.name, std::filesystem::path(instance).filename(), program.name});
-  }
+  entries.reserve(programs.size());
+  for (const Program& program : programs) entries.push_back({suite.name, label, program.name});
+  std::vector<std::string> scorers = suite.scorers;
+  for (std::string& scorer : scorers) scorer = filled(scorer, 0);
 
   const bool by_lines = suite.agreement == Agreement::line_count;
-  Referee referee(suite.agreement,
-                  by_lines ? lines_in(measure(programs.front().command, 1, false).output) : "");
-  for (int round = 0; round < repeat; ++round) {
+  Referee referee(
+      suite.agreement,
+      by_lines ? lines_in(measure(filled(programs[0].command, 1), 1, false).output) : "");
+  for (int round = 1; round <= repeat; ++round) {
     for (std::size_t p = 0; p < programs.size(); ++p) {
+      Entry& entry = entries[p];
       const bool discard = by_lines && p == 0;
-      const Measurement run = measure(programs[p].command, programs[p].copies, discard);
-      entries[p].answer = discard ? referee.answer() : referee.judge(entries[p], run.output);
-      entries[p].runs.push_back({run.seconds, run.peak_mib, {}});
+      Measurement run = measure(filled(programs[p].command, round), programs[p].copies, discard);
+      if (suite.agreement == Agreement::valid_timetable) {
+        const double cost = timetable_cost(entry, scorers, run.output);
+        entry.cost = entry.cost.value_or(0) + cost / repeat;
+        entry.answer = fmt::format("{:.6g}", *entry.cost);
+        run.output = fmt::format("{:.6g}", cost);
+      } else {
+        entry.answer = discard ? referee.answer() : referee.judge(entry, run.output);
+        // Assigning would keep the memory of a long output.
+        std::string(entry.answer).swap(run.output);
+      }
+      entry.runs.push_back(std::move(run));
     }
   }
   for (Entry& entry : entries) entry.ratio = entry.median_seconds() / entries[0].median_seconds();

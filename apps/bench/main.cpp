@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <map>
 
 #include "apps/bench/contest.hpp"
 #include "apps/bench/plots.hpp"
@@ -20,6 +21,8 @@ struct Request {
   std::vector<std::int64_t> sizes;
   std::vector<std::string> files;
   std::vector<std::string> peers;
+  std::vector<std::string> validators;
+  std::optional<double> seconds;
   int repeat = 3;
   std::string csv;
   std::string plots;
@@ -40,14 +43,23 @@ void add_peer(std::vector<Suite>& all, const std::string& peer) {
       .programs.push_back({peer.substr(colon + 1, equals - colon - 1), peer.substr(equals + 1)});
 }
 
-std::vector<std::string> instances_of(const Suite& suite, const Request& request) {
-  if (suite.sizes.empty() && request.files.empty()) throw Error(suite.name + " needs --files");
-  if (suite.sizes.empty()) return request.files;
-  std::vector<std::string> sizes;
-  for (const auto size : request.sizes.empty() ? suite.sizes : request.sizes) {
-    sizes.push_back(std::to_string(size));
+std::vector<Instance> instances_of(const Suite& suite, const Request& request) {
+  std::vector<Instance> instances;
+  if (!suite.sizes.empty()) {
+    for (const auto size : request.sizes.empty() ? suite.sizes : request.sizes) {
+      instances.push_back({"", std::to_string(size)});
+    }
+    return instances;
   }
-  return sizes;
+  if (request.files.empty()) throw Error(suite.name + " needs --files");
+  if (suite.file_has_size && request.sizes.size() != request.files.size()) {
+    throw Error(suite.name + " needs one of --sizes for each of --files");
+  }
+  for (std::size_t i = 0; i < request.files.size(); ++i) {
+    instances.push_back(
+        {request.files[i], suite.file_has_size ? std::to_string(request.sizes[i]) : ""});
+  }
+  return instances;
 }
 
 std::string csv_of(const std::vector<Entry>& entries) {
@@ -58,7 +70,7 @@ std::string csv_of(const std::vector<Entry>& entries) {
     for (const Measurement& run : entry.runs) {
       text += csv_line({entry.suite, entry.instance, entry.program, std::to_string(++number),
                         fmt::format("{:.6f}", run.seconds), fmt::format("{:.1f}", run.peak_mib),
-                        entry.answer});
+                        run.output});
     }
   }
   return text;
@@ -66,18 +78,27 @@ std::string csv_of(const std::vector<Entry>& entries) {
 
 std::string table_of(const std::vector<Entry>& entries) {
   std::vector<Row> rows{{"suite", "instance", "program", "median s", "ratio", "MiB", "answer"}};
+  std::map<std::pair<std::string, std::string>, double> totals;
   for (const Entry& entry : entries) {
     double peak = 0;
     for (const Measurement& run : entry.runs) peak = std::max(peak, run.peak_mib);
     rows.push_back({entry.suite, entry.instance, entry.program,
                     fmt::format("{:.4f}", entry.median_seconds()),
                     fmt::format("{:.2f}", entry.ratio), fmt::format("{:.0f}", peak), entry.answer});
+    if (entry.cost) totals[{entry.suite, entry.program}] += *entry.cost;
+  }
+  for (const auto& [key, total] : totals) {
+    rows.push_back({key.first, "total", key.second, "", "", "", fmt::format("{:.6g}", total)});
   }
   return format_table(rows);
 }
 
 void run(std::vector<Suite> all, Request request, const std::string& bin_folder) {
   for (const auto& peer : request.peers) add_peer(all, peer);
+  for (Suite& suite : all) {
+    suite.seconds = request.seconds.value_or(suite.seconds);
+    suite.scorers.insert(suite.scorers.end(), request.validators.begin(), request.validators.end());
+  }
   if (!request.csv.empty()) check_writable(request.csv);
   if (!request.plots.empty()) make_folder(request.plots);
   if (request.suites.empty()) {
@@ -91,7 +112,7 @@ void run(std::vector<Suite> all, Request request, const std::string& bin_folder)
   for (const auto& name : request.suites) {
     const Suite& suite = find_suite(all, name);
     for (const auto& instance : instances_of(suite, request)) {
-      std::cerr << name << ' ' << instance << '\n';
+      std::cerr << name << ' ' << (instance.file.empty() ? instance.size : instance.file) << '\n';
       const auto more = run_contest(suite, instance, bin_folder, request.repeat);
       entries.insert(entries.end(), more.begin(), more.end());
       if (!request.csv.empty()) write_file(request.csv, csv_of(entries));
@@ -119,12 +140,18 @@ int main(int argc, char** argv) try {
       ->check(CLI::ExistingFile);
   program.add_option("--peer", request.peers, "SUITE:NAME=COMMAND, with {n} or {file} in it")
       ->allow_extra_args(false);
-  program.add_option("--repeat", request.repeat, "Runs of each (default: 3)")
+  program
+      .add_option("--validator", request.validators,
+                  "A COMMAND with {file} and {answer} whose last word must be a timetable's cost")
+      ->allow_extra_args(false);
+  program.add_option("--seconds", request.seconds, "In place of the usual time limit, {seconds}")
+      ->check(CLI::PositiveNumber);
+  program.add_option("--repeat", request.repeat, "Runs of each, with {seed} from 1 (default: 3)")
       ->check(CLI::Range(1, 10'000));
   program.add_option("--csv", request.csv, "Write every run to this file");
   program.add_option("--plots", request.plots, "Draw time against N in this folder");
   program.footer(ferz::format_table(listing) + R"(
-A ratio is a program's median time over that of Ferz.
+A ratio is a program's median time over that of Ferz. A timetable's answer is its mean cost.
 
 Example:
   ferz-bench count --sizes 16,17 --peer 'count:mine=./my-counter {n}' --csv runs.csv)");

@@ -6,6 +6,9 @@ std::vector<Suite> suites(bool with_gecode) {
   const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
   const std::string baseline = "{bin}/ferz-baseline ";
   const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
+  const std::string timetable = "{bin}/ferz timetable {file} ";
+  const std::string exams = "{bin}/ferz exams {file} --periods {n} ";
+  const std::string timed = " --time-limit {seconds} --seed {seed}";
   std::vector<Suite> all{
       {"count",
        "count N-Queens on one thread",
@@ -37,6 +40,10 @@ std::vector<Suite> suites(bool with_gecode) {
        "the lexicographically first solution",
        {30},
        {{"ferz", queens + "--first"}, {"gecode", "{bin}/ferz-gecode first {n}"}}},
+      {"huge",
+       "one solution of a huge board, checked; the answer is the number of steps",
+       {100'000, 1'000'000, 10'000'000},
+       {{"ferz", queens + "--method local --stats 2>&1 >/dev/null | grep moves"}}},
       {"startup",
        "a whole process that does next to nothing",
        {8},
@@ -49,8 +56,24 @@ std::vector<Suite> suites(bool with_gecode) {
       {"colour",
        "minimise the colours of a graph for 10 s",
        {},
-       {{"ferz", "{bin}/ferz colour {file} --threads 1 --time-limit 10 --json"}},
-       Agreement::colour_bounds},
+       {{"ferz", "{bin}/ferz colour {file} --threads 1 --json" + timed}},
+       Agreement::colour_bounds,
+       10},
+      {"timetable",
+       "the cost of an ITC-2007 timetable after 30 s on one thread",
+       {},
+       {{"ferz", timetable + "--threads 1" + timed}},
+       Agreement::valid_timetable,
+       30,
+       {timetable + "--check {answer} --json"}},
+      {"exams",
+       "the cost of a Toronto session after 60 s on two threads; --sizes gives each file's periods",
+       {},
+       {{"ferz", exams + "--threads 2" + timed}},
+       Agreement::valid_timetable,
+       60,
+       {exams + "--check {answer} --json"},
+       true},
   };
   for (Suite& suite : all) {
     std::erase_if(suite.programs,

@@ -7,7 +7,7 @@
 namespace ferz::bench {
 
 /// A shell command. `{bin}` stands for the folder of the benchmark's own programs, and `{n}` or
-/// `{file}` for the instance.
+/// `{file}` for the instance. `{seed}` is the run's number from 1, and `{seconds}` its time limit.
 struct Program {
   std::string name;
   std::string command;
@@ -24,6 +24,8 @@ enum class Agreement : std::uint8_t {
   line_count,
   /// It is JSON with `colours` and `lower_bound`, and no program's bound exceeds another's colours.
   colour_bounds,
+  /// It is a timetable, which the suite's scorer finds valid and gives a cost.
+  valid_timetable,
 };
 
 /// One kind of work. Its first program is the one that the others are compared with.
@@ -34,6 +36,12 @@ struct Suite {
   std::vector<std::int64_t> sizes;
   std::vector<Program> programs;
   Agreement agreement = Agreement::same_words;
+  double seconds = 0;
+  /// Commands that score the timetable in the file `{answer}`. The first prints Ferz's JSON; the
+  /// last word of any other's output must be the same cost.
+  std::vector<std::string> scorers;
+  /// Whether each file comes with a number for `{n}`.
+  bool file_has_size = false;
 };
 
 std::vector<Suite> suites(bool with_gecode);

@@ -41,7 +41,7 @@ std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop
   if (!cooling_) cooling_ = guess_cooling();
   best_cost_ = incumbent.cost();
   const double began = stop.seconds();
-  // The clock is read between batches, so a batch must be short however slow a move is.
+  // The clock is read, and the temperature set, between batches.
   const std::uint64_t batch = std::clamp<std::uint64_t>(steps / 1024, 1, 2048);
   std::uint64_t taken = 0;
   while (!stop.requested() && !incumbent.optimal()) {
@@ -50,7 +50,7 @@ std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop
     if (progress >= 1) break;
     const std::uint64_t size = std::min(batch, steps - taken);
     const auto [stage, temperature] = cooling_->at(progress);
-    cooling_->record(stage, run_batch(size, temperature));
+    cooling_->record(stage, run_batch(size, temperature, stop));
     taken += size;
     keep_if_best();
     if (best_cost_ < incumbent.cost()) incumbent.offer(best_, best_cost_);
@@ -59,7 +59,7 @@ std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop
   return taken;
 }
 
-Cooling::Batch Annealer::run_batch(std::uint64_t steps, double temperature) {
+Cooling::Batch Annealer::run_batch(std::uint64_t steps, double temperature, const Stop& stop) {
   Panel& violations = landscape_.violations();
   Panel& costs = landscape_.costs();
   const double price = penalty_ * temperature;
@@ -67,6 +67,7 @@ Cooling::Batch Annealer::run_batch(std::uint64_t steps, double temperature) {
   std::uint64_t made = 0;
   for (std::uint64_t step = 0; step < steps; ++step) {
     const bool blind = ++draws_ % 32 == 0;
+    if (blind && stop.requested()) break;
     const Move move = moves_.draw(blind);
     if (move.empty()) continue;
     // Drawing the most that the move may cost first lets its evaluation end early.

@@ -24,7 +24,7 @@ class Annealer {
 
  private:
   Cooling guess_cooling();
-  Cooling::Batch run_batch(std::uint64_t steps, double temperature);
+  Cooling::Batch run_batch(std::uint64_t steps, double temperature, const Stop& stop);
   void keep_if_best();
   double exponential();
 
@@ -33,7 +33,7 @@ class Annealer {
   MoveMaker moves_;
   std::optional<Cooling> cooling_;
   /// What a violation costs, in temperatures.
-  double penalty_ = 10;
+  double penalty_ = 3;
   std::uint64_t draws_ = 0;
   std::array<float, 256> logs_{};
   std::vector<Value> best_;

@@ -122,7 +122,9 @@ std::optional<Remainder> Remainder::of(const Lines& lines, const MinConflicts& s
   Model& model = remainder.model_;
   const auto ranks = model.int_vars(std::ssize(open), 0, std::ssize(state.open_cells()) - 1);
   model.add(std::make_shared<RankRule>(lines, state, open, ranks));
-  model.add(all_different(ranks, Consistency::domain));
+  // A matching finds the rows that have too few cells among them, but costs their square.
+  model.add(
+      all_different(ranks, choices <= 1'000'000 ? Consistency::domain : Consistency::automatic));
   return remainder;
 }
 

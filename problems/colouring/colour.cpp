@@ -49,8 +49,11 @@ class Bounds {
   /// Any choice of pruning, or of another method, leaves the work to that method.
   [[nodiscard]] bool uses_local() const {
     if (options_.method == csp::Method::local) return true;
-    return options_.method == csp::Method::automatic && !wants_plain_model(options_) &&
-           !options_.var_order && !options_.value_order && !options_.restarts;
+    // It keeps a count for each vertex and colour.
+    const bool fits = std::uint64_t{graph_.size()} * best_.colours <= 1 << 26;
+    return fits && options_.method == csp::Method::automatic && !options_.lexicographic &&
+           !wants_plain_model(options_) && !options_.var_order && !options_.value_order &&
+           !options_.restarts;
   }
 
   [[nodiscard]] bool uses_complete() const { return options_.method != csp::Method::local; }

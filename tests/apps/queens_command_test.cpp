@@ -103,3 +103,21 @@ TEST_CASE("ferz queens exits as documented when it has no answer", "[apps]") {
   CHECK(piped.status == 0);
   CHECK(piped.err.empty());
 }
+
+TEST_CASE("ferz queens solves and completes huge boards", "[apps]") {
+  const support::Shell shell;
+  shell.output("ferz queens 20000 | tr ' ' '\\n' | awk 'NR % 7 { print NR \",\" $1 }' >given");
+  const std::string board = "ferz queens 20000 --placed given --block 7,7 ";
+  CHECK(shell.output(board + "--seed 1 | " + board + "--check -") == "valid\n");
+  CHECK(shell.run("ferz queens 20000 --seed 1 | " + board + "--check -").status == 1);
+  CHECK(shell.output("seq 20000 | ferz queens 20000 --check - | tail -n 1") ==
+        "invalid: and 18999 more\n");
+  CHECK(shell.output("ferz queens 8 --method local | ferz queens 8 --check -") == "valid\n");
+  CHECK(shell.output("ferz queens 4 --placed - --count", "b1\n") == "1\n");
+  CHECK(shell.run("ferz queens 3 --method local --steps 1000").status != 0);
+  for (const char* arguments :
+       {"5001 --count", "5001 --first", "5001 --board", "5001 --method search", "20000001",
+        "8 --method local --count", "8 --placed missing"}) {
+    shell.refusal(std::string("ferz queens ") + arguments);
+  }
+}

@@ -115,3 +115,24 @@ TEST_CASE("no bound contradicts the published ones, and none is worse than DSATU
     if (figure("greedy_clique") == figure("dsatur")) CHECK(result.status == csp::Status::optimal);
   }
 }
+
+TEST_CASE("local search finds a colouring that was planted", "[problems]") {
+  csp::Random random(1);
+  std::vector<colouring::Edge> edges;
+  for (colouring::Vertex a = 0; a < 150; ++a) {
+    for (colouring::Vertex b = 0; b < a; ++b) {
+      if (a % 6 != b % 6 && random.below(4) == 0) edges.emplace_back(a, b);
+    }
+  }
+  const colouring::Graph graph(150, edges);
+  CHECK(minimise(graph, {.first_valid = true}).colours > 8);
+  const auto result = colour(graph, 6, {.method = csp::Method::local});
+  CHECK(is_valid(graph, result));
+  CHECK(result.colours == 6);
+  CHECK(result.stats.nodes == 0U);
+
+  const colouring::Graph cycle(5, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 0}});
+  const auto unproven = minimise(cycle, {.method = csp::Method::local}, 1000);
+  CHECK(unproven.status == csp::Status::solved);
+  CHECK(unproven.colours == 3);
+}
