@@ -223,13 +223,13 @@ class LocalTurns {
   Stop& stop_;
   bool forced_;
   TotalCost total_;
-  Incumbent incumbent_;
+  BestSoFar incumbent_;
   SolveResult result_;
   bool refuted_ = false;
   std::uint64_t patience_;
   std::uint64_t spent_ = 0;
   std::uint64_t improved_at_ = 0;
-  Cost last_cost_ = Incumbent::none;
+  Cost last_cost_ = BestSoFar::none;
   std::uint64_t searches_ = 0;
 };
 

@@ -145,7 +145,7 @@ TotalCost::TotalCost(const Model& model)
 Cost TotalCost::of(std::span<const Value> values) const {
   Cost total = 0;
   for (const auto& term : terms_) {
-    const Cost cost = term->cost(values_of(term->variables(), values));
+    const Cost cost = term->cost(arguments_for(term->variables(), values));
     if (cost < 0 || cost > max_value - total) throw Error("a cost lies outside 0 to 2^60");
     total += cost;
   }

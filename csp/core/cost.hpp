@@ -45,7 +45,7 @@ inline Cost checked_weight(Cost weight) {
 }
 
 /// The values of `vars`, out of those of all variables.
-inline std::vector<Value> values_of(std::span<const Var> vars, std::span<const Value> all) {
+inline std::vector<Value> arguments_for(std::span<const Var> vars, std::span<const Value> all) {
   std::vector<Value> values(vars.size());
   for (std::size_t i = 0; i < vars.size(); ++i) values[i] = all[vars[i].index()];
   return values;

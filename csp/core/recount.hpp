@@ -20,7 +20,7 @@ class Recount final : public Evaluator {
   }
 
   Cost reset() override {
-    arguments_ = values_of(vars_, values_);
+    arguments_ = arguments_for(vars_, values_);
     return total_ = definition_(arguments_);
   }
 

@@ -36,7 +36,7 @@ Cooling Annealer::guess_cooling() {
 }
 
 std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop,
-                             Incumbent& incumbent) {
+                             BestSoFar& incumbent) {
   landscape_.costs().reset();
   if (!cooling_) cooling_ = guess_cooling();
   best_cost_ = incumbent.cost();

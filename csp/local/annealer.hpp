@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "csp/base/stop.hpp"
+#include "csp/local/best_so_far.hpp"
 #include "csp/local/cooling.hpp"
-#include "csp/local/incumbent.hpp"
 #include "csp/local/moves.hpp"
 
 namespace csp::detail {
@@ -20,7 +20,7 @@ class Annealer {
 
   /// Cools once from where the landscape is, over so many steps or until the stop's clock says
   /// `until`, whichever is sooner. Returns the steps taken.
-  std::uint64_t cool(std::uint64_t steps, double until, const Stop& stop, Incumbent& incumbent);
+  std::uint64_t cool(std::uint64_t steps, double until, const Stop& stop, BestSoFar& incumbent);
 
  private:
   Cooling guess_cooling();
@@ -37,7 +37,7 @@ class Annealer {
   std::uint64_t draws_ = 0;
   std::array<float, 256> logs_{};
   std::vector<Value> best_;
-  Cost best_cost_ = Incumbent::none;
+  Cost best_cost_ = BestSoFar::none;
 };
 
 }  // namespace csp::detail

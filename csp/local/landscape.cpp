@@ -148,7 +148,7 @@ void Landscape::check_violations() const {
 bool satisfies(const Model& model, std::span<const Value> values) {
   const auto constraints = model.constraints();
   return std::all_of(constraints.begin(), constraints.end(), [&](const ConstraintPtr& constraint) {
-    return constraint->holds(values_of(constraint->variables(), values));
+    return constraint->holds(arguments_for(constraint->variables(), values));
   });
 }
 

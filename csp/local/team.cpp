@@ -18,7 +18,7 @@ struct LocalTeam::Walker {
 
 LocalTeam::LocalTeam(const Model& model, std::span<const CostTermPtr> terms,
                      const LocalOptions& options, std::uint64_t seed, unsigned threads, Stop& stop,
-                     Incumbent& incumbent)
+                     BestSoFar& incumbent)
     : model_(model),
       terms_(terms),
       options_(options),

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "csp/base/stop.hpp"
-#include "csp/local/incumbent.hpp"
+#include "csp/local/best_so_far.hpp"
 #include "csp/local/local_options.hpp"
 #include "csp/model/model.hpp"
 
@@ -14,7 +14,7 @@ namespace csp::detail {
 class LocalTeam {
  public:
   LocalTeam(const Model& model, std::span<const CostTermPtr> terms, const LocalOptions& options,
-            std::uint64_t seed, unsigned threads, Stop& stop, Incumbent& incumbent);
+            std::uint64_t seed, unsigned threads, Stop& stop, BestSoFar& incumbent);
   LocalTeam(const LocalTeam&) = delete;
   LocalTeam& operator=(const LocalTeam&) = delete;
   ~LocalTeam();
@@ -45,7 +45,7 @@ class LocalTeam {
   const LocalOptions& options_;
   std::uint64_t seed_;
   Stop& stop_;
-  Incumbent& incumbent_;
+  BestSoFar& incumbent_;
   std::vector<std::unique_ptr<Walker>> walkers_;
   std::uint64_t moves_ = 0;
 };

@@ -27,6 +27,11 @@ std::uint32_t close_gaps(Colouring& colouring) {
   return used;
 }
 
+/// The steps of a turn, which double every second one.
+std::uint64_t allowance(std::uint64_t first, std::uint64_t turn) {
+  return first << std::min<std::uint64_t>(turn / 2, 40);
+}
+
 /// Asks the engine whether so many colours are enough, and keeps the two bounds that it learns.
 /// One question for each number lets the graph be peeled, and fall apart, as far as that number
 /// allows.
@@ -66,15 +71,15 @@ class Bounds {
            !(limits.time && Clock::now() - start_ + setup_time_ >= *limits.time);
   }
 
-  /// Turns alternate between DSATUR's order, which is the better one for proofs, and weighted
-  /// degrees with restarts, which gets out of a bad start. Returns whether a bound moved.
+  /// Turns alternate between DSATUR's order, and clause learning or weighted degrees with restarts,
+  /// which get out of a bad start. Returns whether a bound moved.
   bool ask(std::uint32_t colours, std::uint64_t turn) {
     const bool plain = wants_plain_model(options_);
     const auto core = peeling_.core(plain ? 0 : colours);
     csp::Model question = model(graph_.induced(core), colours);
     if (!plain) add_cliques(core, colours, question);
     const auto answer = csp::solve(question, options_for(turn, core.size()));
-    return learn(answer, core, colours);
+    return take(answer, core, colours);
   }
 
   /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
@@ -82,8 +87,7 @@ class Bounds {
   bool repair(std::uint32_t colours, std::uint64_t turn) {
     const auto core = peeling_.core(colours);
     const csp::Model question = model(graph_.induced(core), colours);
-    csp::Options options =
-        remaining(2 * core.size() + (std::uint64_t{8000} << std::min<std::uint64_t>(turn, 80) / 2));
+    csp::Options options = remaining(2 * core.size() + allowance(12'000, turn));
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn;
     csp::LocalOptions local;
@@ -95,7 +99,7 @@ class Bounds {
         local.start.push_back({vars[i], names[(*best_.colouring)[core[i]]]});
       }
     }
-    return learn(csp::solve(question, options, local), core, colours);
+    return take(csp::solve(question, options, local), core, colours);
   }
 
   Result finish() && {
@@ -105,8 +109,8 @@ class Bounds {
   }
 
  private:
-  bool learn(const csp::SolveResult& answer, const std::vector<Vertex>& core,
-             std::uint32_t colours) {
+  bool take(const csp::SolveResult& answer, const std::vector<Vertex>& core,
+            std::uint32_t colours) {
     best_.stats += answer.stats;
     if (answer.status == csp::Status::infeasible) {
       best_.lower_bound = std::max(best_.lower_bound, colours + 1);
@@ -161,12 +165,12 @@ class Bounds {
   }
 
   /// The caller's options with what is left of their limits, and at most so many steps.
-  [[nodiscard]] csp::Options remaining(std::optional<std::uint64_t> allowance) const {
+  [[nodiscard]] csp::Options remaining(std::optional<std::uint64_t> most) const {
     csp::Options options = options_;
     csp::Limits& limits = options.limits;
     if (limits.time) *limits.time -= Clock::now() - start_;
     if (limits.steps) *limits.steps -= steps();
-    if (allowance) limits.steps = std::min(limits.steps.value_or(*allowance), *allowance);
+    if (most) limits.steps = std::min(limits.steps.value_or(*most), *most);
     return options;
   }
 
@@ -175,9 +179,15 @@ class Bounds {
         options_.var_order) {
       return remaining(std::nullopt);
     }
-    csp::Options options =
-        remaining(vertices + (std::uint64_t{4000} << std::min<std::uint64_t>(turn / 2, 40)));
+    // Learning keeps a record of every removed value, and its nodes cost several plain ones.
+    const bool learning = (uses_local() ? turn % 2 == 1 : turn % 4 == 1) && !options_.value_order &&
+                          vertices * best_.colours <= 1 << 20;
+    csp::Options options = remaining(vertices + allowance(learning ? 1000 : 4000, turn));
     options.seed += turn;
+    if (learning) {
+      options.strategy = csp::strategy("learn");
+      return options;
+    }
     options.restarts = turn % 2 == 1;
     options.var_order = csp::var_order(turn % 2 == 0 ? "brelaz" : "dom-wdeg");
     if (turn % 4 != 3 && !options.value_order) options.value_order = csp::value_order("min");

@@ -10,12 +10,12 @@
 namespace csp::detail {
 
 /// The best solution so far, which all threads and methods of a run share.
-class Incumbent {
+class BestSoFar {
  public:
   static constexpr Cost none = INT64_MAX;
 
   /// `improved` hears of each better solution, from one thread at a time.
-  explicit Incumbent(std::function<void(std::span<const Value>)> improved)
+  explicit BestSoFar(std::function<void(std::span<const Value>)> improved)
       : improved_(std::move(improved)) {}
 
   void offer(std::span<const Value> values, Cost cost) {
