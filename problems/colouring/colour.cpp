@@ -87,7 +87,7 @@ class Bounds {
   bool repair(std::uint32_t colours, std::uint64_t turn) {
     const auto core = peeling_.core(colours);
     const csp::Model question = model(graph_.induced(core), colours);
-    csp::Options options = remaining(2 * core.size() + allowance(12'000, turn));
+    csp::Options options = remaining(2 * core.size() + allowance(24'000, turn));
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn;
     csp::LocalOptions local;

@@ -1,6 +1,7 @@
 // Reading a list of given queens.
 
 #include <algorithm>
+#include <cmath>
 
 #include "problems/common/text.hpp"
 #include "problems/queens/notation.hpp"
@@ -15,11 +16,20 @@ std::optional<std::vector<std::int64_t>> numbers_in(const PlacedWords& words) {
   std::vector<std::int64_t> numbers;
   numbers.reserve(words.size());
   for (const auto word : words) {
-    const auto number = word == "." ? 0 : parse_integer(word);
-    if (!number) return std::nullopt;
-    numbers.push_back(*number);
+    // A spreadsheet may write 3 as 3.0.
+    const auto number = word == "." ? 0 : parse_number(word);
+    if (!number || std::abs(*number) > 1e15 || std::floor(*number) != *number) return std::nullopt;
+    numbers.push_back(static_cast<std::int64_t>(*number));
   }
   return numbers;
+}
+
+/// A spreadsheet's error, such as #REF!, is no comment: it stands where a queen should.
+std::string_view without_comment(std::string_view line) {
+  const auto mark = line.find('#');
+  const auto rest = line.substr(std::min(mark, line.size()));
+  const auto word = rest.substr(0, rest.find_first_of(" \t,;\""));
+  return word.ends_with('!') || word.ends_with('?') || word == "#N/A" ? line : line.substr(0, mark);
 }
 
 class PlacedReader {
@@ -29,7 +39,7 @@ class PlacedReader {
   std::vector<Square> read() && {
     std::optional<Error> title;
     while (const auto line = lines_.next()) {
-      const auto text = line->substr(0, line->find('#'));
+      const auto text = without_comment(*line);
       const auto words = split(text, " \t,;|[]()\"");
       if (words.empty() || read_squares(text) || read_numbers(words)) continue;
       const auto complaint = lines_.error(fmt::format(

@@ -96,13 +96,14 @@ TEST_CASE("given queens are read in each form", "[problems]") {
   for (const char* text :
        {"b1 D2", "b1,d2\n", "1,2\n2,4\n", "1,2 2,4", "1 2\r\n\r\n2\t4 # two\r\n",
         "row;column\n1;2\n2;4", "Given queens\ncolumn,row\n2,1\n4,2", "(1, 2)\n(2, 4)",
-        "\"1\",\"2\"\n\"2\",\"4\"", "2 4 0 . 0", "2,4,0,0,0"}) {
+        "\"1\",\"2\"\n\"2\",\"4\"", "1.0,2.0\n2.0,4.0", "2 4 0 . 0", "2,4,0,0,0"}) {
     CAPTURE(text);
     CHECK(read(text) == std::vector<ferz::queens::Square>{{1, 2}, {2, 4}});
   }
   CHECK(read("").empty());
   CHECK_THROWS_WITH(read("1,2\n2,6\n"), "f:2: the square f2 is off the 5 by 5 board");
-  for (const char* text : {"b1\noops\n", "\n1 2 3\n", "\n1,x\n2,4\n", "\nonly words\n"}) {
+  for (const char* text :
+       {"b1\noops\n", "row,column\n#REF!,2\n2,4", "\n1 2 3\n", "\n1,x\n2,4\n", "\nonly words\n"}) {
     CHECK_THROWS_WITH(read(text), Catch::StartsWith("f:2: "));
   }
 }
