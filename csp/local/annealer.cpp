@@ -40,6 +40,8 @@ std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop
   landscape_.costs().reset();
   if (!cooling_) cooling_ = guess_cooling();
   best_cost_ = incumbent.cost();
+  haven_.clear();
+  stay_near_solutions(0);
   const double began = stop.seconds();
   // The clock is read, and the temperature set, between batches.
   const std::uint64_t batch = std::clamp<std::uint64_t>(steps / 1024, 1, 2048);
@@ -53,6 +55,7 @@ std::uint64_t Annealer::cool(std::uint64_t steps, double until, const Stop& stop
     cooling_->record(stage, run_batch(size, temperature, stop));
     taken += size;
     keep_if_best();
+    stay_near_solutions(taken);
     if (best_cost_ < incumbent.cost()) incumbent.offer(best_, best_cost_);
   }
   cooling_->learn();
@@ -94,6 +97,22 @@ Cooling::Batch Annealer::run_batch(std::uint64_t steps, double temperature, cons
   // The two rates balance when about one batch in thirty ends in violation.
   penalty_ = std::clamp(penalty_ * (violations.total() > 0 ? 1.03 : 0.999), 1.0, 1e12);
   return {tried, made, costs.total()};
+}
+
+/// A violation can freeze in, so that no price gets it out again and the rest of the cooling is
+/// wasted. After too long without a solution, the run goes back to a recent one.
+void Annealer::stay_near_solutions(std::uint64_t taken) {
+  const auto values = landscape_.values();
+  if (landscape_.violations().total() == 0) {
+    batches_adrift_ = 0;
+    if (!haven_.empty() && taken - haven_taken_ < values.size()) return;
+    haven_.assign(values.begin(), values.end());
+    haven_taken_ = taken;
+  } else if (++batches_adrift_ == 64) {
+    batches_adrift_ = 0;
+    landscape_.jump(haven_);
+    landscape_.costs().reset();
+  }
 }
 
 inline void Annealer::keep_if_best() {
