@@ -14,13 +14,14 @@ constexpr std::uint64_t tabu_step_values = 8192;
 Tabu::Tabu(Landscape& landscape, Random& random, std::span<const Choice> start)
     : landscape_(landscape),
       random_(random),
+      packing_(landscape.grid().cells() > 1),
       columns_(landscape.grid().columns),
       best_(tabu_step_values + tabu_window + 1) {
   const Allowed& allowed = landscape.allowed();
   std::vector<Value> values(landscape.values().size());
   std::vector<bool> given(values.size());
   for (std::uint32_t var = 0; var < values.size(); ++var) {
-    values[var] = allowed.any(var, random);
+    values[var] = packing_ ? allowed.range(var).min : allowed.any(var, random);
     slots_ = std::max<std::uint64_t>(slots_, allowed.range(var).size() / columns_ + 1);
   }
   for (const auto& [var, value] : start) {
@@ -37,6 +38,20 @@ Tabu::Tabu(Landscape& landscape, Random& random, std::span<const Choice> start)
   slots_ = std::bit_ceil(std::min({slots_, affordable, std::size_t{tabu_window}}));
   barred_.resize(values.size() * slots_);
   landscape.jump(values);
+  if (packing_) put_hardest_last();
+}
+
+/// With all in the first cell, what a variable gains by leaving says how many it clashes with.
+void Tabu::put_hardest_last() {
+  std::vector<std::int32_t> deltas(landscape_.values().size());
+  for (const std::uint32_t var : unsettled_) {
+    least_ = INT32_MAX - 1;
+    ties_ = 0;
+    weigh(var);
+    deltas[var] = least_;
+  }
+  std::stable_sort(unsettled_.begin(), unsettled_.end(),
+                   [&](std::uint32_t a, std::uint32_t b) { return deltas[a] > deltas[b]; });
 }
 
 std::uint64_t Tabu::run(std::uint64_t steps, const std::function<bool()>& stopping) {
@@ -55,7 +70,10 @@ std::uint64_t Tabu::run(std::uint64_t steps, const std::function<bool()>& stoppi
     const std::uint32_t var = unsettled_.back();
     unsettled_.pop_back();
     weigh(var);
+    // The first of the best values leaves the most room for those to come.
+    if (packing_) ties_ = std::min<std::size_t>(ties_, 1);
     if (ties_ > 0 && least_ < 0) make(any_best());
+    packing_ = packing_ && !unsettled_.empty();
   }
   return taken;
 }

@@ -80,7 +80,7 @@ class ItcReader {
         {"curricula", {0, most}},
         {"constraints", {0, 10 * most}}};
     for (auto fields = next("COURSES:"); !is_mark(fields, "COURSES:"); fields = next("COURSES:")) {
-      const std::string_view line(fields.front().data(), fields.back().end());
+      const std::string_view line(fields.front().begin(), fields.back().end());
       const auto colon = line.find(':');
       const std::string key = lower_case(trim(line.substr(0, colon)));
       if (colon != std::string_view::npos && key == "name") continue;

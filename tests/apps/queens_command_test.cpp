@@ -110,7 +110,7 @@ TEST_CASE("ferz queens solves and completes huge boards", "[apps]") {
   const std::string board = "ferz queens 20000 --placed given --block 7,7 ";
   CHECK(shell.output(board + "--seed 1 | " + board + "--check -") == "valid\n");
   CHECK(shell.run("ferz queens 20000 --seed 1 | " + board + "--check -").status == 1);
-  CHECK(shell.output("seq 20000 | ferz queens 20000 --check - | tail -n 1") ==
+  CHECK(shell.run("seq 20000 | ferz queens 20000 --check - | tail -n 1").out ==
         "invalid: and 18999 more\n");
   CHECK(shell.output("ferz queens 8 --method local | ferz queens 8 --check -") == "valid\n");
   CHECK(shell.output("ferz queens 4 --placed - --count", "b1\n") == "1\n");
