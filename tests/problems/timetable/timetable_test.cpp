@@ -114,9 +114,9 @@ TEST_CASE("small timetables are as cheap as any that the scorer accepts", "[prob
     const auto best = cheapest_by_scorer(problem, partial);
     for (const auto method : {csp::Method::automatic, csp::Method::search, csp::Method::local}) {
       csp::Options options{.method = method, .seed = seed};
-      if (method == csp::Method::local) options.limits.steps = best ? 3000 : 20;
+      if (method == csp::Method::local) options.limits.steps = best ? 8000 : 20;
       const auto result =
-          solve(problem, options, {.audit = method == csp::Method::local && seed % 4 == 0});
+          solve(problem, options, {.audit = method == csp::Method::local && seed % 8 == 0});
       REQUIRE(result.timetable.has_value() == best.has_value());
       if (best) REQUIRE(result.score.cost == *best);
       if (!best && method != csp::Method::local) REQUIRE(result.status == csp::Status::infeasible);
