@@ -36,6 +36,7 @@ void add_phases(const Model& model, const Options& options, Setup& setup) {
     if (!objective || var != objective->term.var()) rest.emplace_back(var);
   }
   setup.phases.push_back(usual_phase(std::move(rest)));
+  if (options.value_order) setup.phases.back().branch = Try::min;
   if (objective) {
     const Try best = objective->maximise ? Try::upper_half : Try::lower_half;
     setup.phases.push_back({{objective->term}, Pick::first, best});

@@ -14,6 +14,11 @@ target_compile_definitions(ferz-tests PRIVATE CATCH_CONFIG_FAST_COMPILE
                            FERZ_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 # Optimising the tests would take longer than it saves.
 target_compile_options(ferz-tests PRIVATE -Og)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(FERZ_QUICK_TESTS)
+  # In a build without optimisation, the engine alone repays it.
+  target_compile_options(ferz_csp PRIVATE $<$<CONFIG:None>:-O1>)
+endif()
 
 # A test case is tagged with its area, or as [slow] if it takes seconds.
 set(areas csp problems apps)

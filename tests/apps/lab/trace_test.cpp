@@ -76,7 +76,7 @@ TEST_CASE("replaying a trace gives the search's solutions and counts", "[apps]")
         checks = event["checks"];
       }
     }
-    REQUIRE(solutions == sample.brute_force());
+    REQUIRE(support::sorted(solutions) == sample.brute_force());
     REQUIRE(nodes == stats.nodes);
     REQUIRE(checks == stats.checks.value_or(0));
     REQUIRE(events.back()["reason"] == "exhausted");
