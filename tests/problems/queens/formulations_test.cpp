@@ -39,8 +39,10 @@ TEST_CASE("the three queens models have the same solutions under every strategy"
       CHECK(ferz::queens::faults({.size = n}, squares).empty());
     }
     CHECK(boards.size() == 10);
-    CHECK(boards == support::listed(ferz::queens::permutation_model(n), options));
-    CHECK(boards == support::listed(ferz::queens::model({.size = n}), options));
+    for (const auto& model :
+         {ferz::queens::permutation_model(n), ferz::queens::model({.size = n})}) {
+      CHECK(support::sorted(boards) == support::sorted(support::listed(model, options)));
+    }
   }
   CHECK_THROWS_WITH(ferz::queens::squares_model(101), Catch::Contains("1 to 100"));
 }
