@@ -72,15 +72,16 @@ std::size_t Tokens::scan_number() {
   auto digits = rest_.substr(negative ? 1 : 0);
   const int base = digits.starts_with("0x") ? 16 : digits.starts_with("0o") ? 8 : 10;
   if (base != 10) digits.remove_prefix(2);
-  const char* const end = rest_.data() + rest_.size();
+  const char* const start = rest_.data();
+  const char* const end = start + rest_.size();
   std::uint64_t size = 0;
-  const auto [stop, fault] = std::from_chars(digits.data(), end, size, base);
+  const auto [stop, fault] = std::from_chars(end - digits.size(), end, size, base);
   const std::string_view after(stop, end);
   if (base == 10 && after.size() > 1 &&
       (after[0] == '.' ? is_digit(after[1]) : after[0] == 'e' || after[0] == 'E')) {
     kind_ = Kind::real;
     double ignored = 0;
-    return static_cast<std::size_t>(std::from_chars(rest_.data(), end, ignored).ptr - rest_.data());
+    return static_cast<std::size_t>(std::from_chars(start, end, ignored).ptr - start);
   }
   if (fault == std::errc::invalid_argument) throw error("a number has no digits");
   if (fault != std::errc() || size > csp::max_value) throw error("a number lies outside +-2^60");

@@ -16,7 +16,7 @@ detail::Wide checked_constant(detail::Wide constant) {
 }  // namespace
 
 Linear& Linear::operator+=(const Linear& other) {
-  // By position, since `other` may be this.
+  // NOLINTNEXTLINE(modernize-loop-convert): `other` may be this, and grow.
   for (std::size_t i = 0, size = other.multiples_.size(); i < size; ++i) {
     multiples_.push_back(other.multiples_[i]);
   }

@@ -163,6 +163,7 @@ void Analysis::minimise(Node first) {
     if (need.fate == Fate::cited) level_rounds_[record(need.node).level] = round_;
   }
   nogood_.clear();
+  // NOLINTNEXTLINE(modernize-loop-convert): `follows` adds needs.
   for (std::size_t i = 0, cited = needs_.size(); i < cited; ++i) {
     const Need need = needs_[i];
     if (need.fate != Fate::cited || (need.node != first && follows(need.node, need.atom, 0))) {

@@ -58,7 +58,7 @@ class ClauseBase final : public Listener {
   };
 
   [[nodiscard]] std::span<Lit> lits(Hint clause) {
-    return {&arena_[clause + header_size], arena_[clause + size_word]};
+    return {arena_.data() + clause + header_size, arena_[clause + size_word]};
   }
 
   Lit literal(const Atom& atom);

@@ -64,8 +64,9 @@ Stats pursue(const Model& model, const Setup& setup, const Stop& stop, Incumbent
     }
     if (scope + 1 == scopes.end()) {
       outcome = improve(model, solver, *scope, values, incumbent, slice);
-    } else if ((outcome = solver.next()) == Outcome::solution) {
-      copy_values(solver.store(), *scope, values);
+    } else {
+      outcome = solver.next();
+      if (outcome == Outcome::solution) copy_values(solver.store(), *scope, values);
     }
   }
   if (outcome == Outcome::exhausted) incumbent.close(solver.conflict());

@@ -49,6 +49,8 @@ TEST_CASE("FlatZinc that broke other solvers", "[apps]") {
   CHECK(answers_to("var 0..2: x; constraint int_lin_le([-1000000000], [x], -3000000000);"
                    "solve satisfy;") == no_solution);
   CHECK(answers_to("constraint array_bool_and([], false); solve satisfy;") == no_solution);
+  CHECK(answers_to("var 1..2: x; constraint ferz_inverse([x], 1, [4], 1); solve maximize x;") ==
+        no_solution);
   const std::string two = "x=1;\nx=2;\n==========\n";
   CHECK(answers_to("var 1..2: x :: output_var;"
                    "solve :: int_search([], input_order, indomain_min, complete) satisfy;") == two);
