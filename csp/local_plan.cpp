@@ -82,15 +82,11 @@ class LocalTurns {
     LocalTeam team(model_, total_.terms(), local_, options_.seed,
                    options_.limits.time ? threads : 1, stop_, incumbent_);
     refuted_ = team.refuted();
-    std::uint64_t steps = 5 * model_.variable_count() + 5000;
-    for (bool first = true; !refuted_ && !incumbent_.found() && (first || may_go_on());
-         first = false, steps = doubled(steps)) {
-      spend(team.repair(std::min({steps, steps_left(), patience_})), "tabu");
-      refuted_ = team.movable() == 0 && !incumbent_.found();
-      if (!forced_ && !incumbent_.found() && may_go_on()) search_for_first(steps / 4);
-    }
+    if (!refuted_) find_first(team);
     if (team.movable() == 0) incumbent_.raise_floor(incumbent_.cost());
-    if (improvable()) improve(team);
+    if (improvable()) {
+      local_.stay_near_start&& team.on_grid() ? improve_near_start(team) : improve(team);
+    }
     result_.stats.moves = team.moves();
     return std::move(*this).finish();
   }
@@ -123,6 +119,41 @@ class LocalTurns {
     if (driver.empty()) return;
     result_.stats.method = Method::local;
     result_.stats.kernel = driver;
+  }
+
+  /// Ever longer turns of local search, each followed by one of complete search.
+  void find_first(LocalTeam& team) {
+    // On a grid, a node may remove a cell from every variable, and starting up reads them all.
+    const std::uint64_t size = model_.variable_count();
+    const std::uint64_t steps_per_node =
+        4 + (team.on_grid() ? size * model_.grid()->columns / 8 : 0);
+    std::uint64_t steps = 5 * size + 5000;
+    do {
+      spend(team.repair(std::min({steps, steps_left(), patience_})),
+            team.on_grid() ? "breakout" : "tabu");
+      refuted_ = team.movable() == 0 && !incumbent_.found();
+      if (incumbent_.found() || refuted_) return;
+      if (team.on_grid() && local_.on_setback &&
+          !local_.on_setback(SolutionAccess::make(model_.roster(), team.nearest()))) {
+        return;
+      }
+      const std::uint64_t nodes = steps / steps_per_node;
+      if (!forced_ && nodes > team.movable() && may_go_on()) search_for_first(nodes);
+      steps = doubled(steps);
+    } while (!incumbent_.found() && may_go_on());
+  }
+
+  void improve_near_start(LocalTeam& team) {
+    const std::uint64_t each = 200 + spent_;
+    // There are only so many ways near the start, and these steps take longer than the annealer's.
+    patience_ =
+        std::min(patience_, 10 * each + std::min<std::uint64_t>(1000 * team.movable(), 60'000));
+    for (std::uint64_t steps = 4 * each; improvable();
+         steps = std::min(doubled(steps), patience_ / 4)) {
+      spend(team.repair_again(std::min(steps, steps_left()), each), "breakout");
+      const std::uint64_t nodes = steps / (16 + total_.size() / 2);
+      if (!forced_ && nodes > team.movable() && improvable()) branch_and_bound(nodes);
+    }
   }
 
   /// Coolings of growing length, each followed by a turn of branch and bound. They teach the

@@ -43,16 +43,48 @@ struct Variety {
 
 CostTermPtr variety_costs(Grid grid, Axis axis, std::vector<Variety> groups);
 
+/// A number from 0 to 65,535 for the rows that a group covers in a band: bit i stands for the
+/// band's row i. Threads call it at once.
+using Measure = std::function<Cost(std::uint64_t rows)>;
+
 struct PieceGroup {
   std::vector<Piece> pieces;
   Cost weight = 1;
+  /// For each band, the position of its measure. An empty list takes the first for all.
+  std::vector<std::uint32_t> measures;
+  /// Each run of so many bands, or of all if there are fewer, may measure `allowance` for free.
+  Value window = 1;
+  Cost allowance = 0;
 };
 
-/// Each group pays, in each band, its weight times `measure` of the rows that it covers there: bit
-/// i stands for the band's row i. That states gaps, runs, lone pieces, and counts in a set of rows.
-/// A band has at most 64 rows, and the measure is from 0 to 65,535. Threads call it at once.
-CostTermPtr pattern_costs(Grid grid, std::vector<PieceGroup> groups,
-                          std::function<Cost(std::uint64_t rows)> measure);
+/// Each group pays its weight for each unit that a window measures over the allowance. That states
+/// gaps, runs, lone pieces and counts, by the day or by the week. A band has at most 64 rows.
+CostTermPtr pattern_costs(Grid grid, std::vector<PieceGroup> groups, std::vector<Measure> measures);
+
+/// A price from 0 to 255 for the rows of two variables.
+using RowRelation = std::function<Cost(Value first_row, Value second_row)>;
+
+struct Link {
+  Var first;
+  Var second;
+  /// A position in the list of relations.
+  std::size_t relation = 0;
+  Cost weight = 1;
+};
+
+/// Each link pays its weight times its relation. That states order, distance and "at the same
+/// time". The relations are tabulated: their number times the square of the rows is at most 2^27.
+CostTermPtr link_costs(Grid grid, std::vector<Link> links,
+                       const std::vector<RowRelation>& relations);
+
+struct Load {
+  Var var;
+  Value size = 1;
+};
+
+/// The sum of what each cell holds over its column's capacity. A load that is larger than the
+/// capacity just fills the cell. Each load needs a variable of its own.
+CostTermPtr overflow_costs(Grid grid, std::vector<Load> loads, std::vector<Value> capacities);
 
 struct WeightedPair {
   Var first;

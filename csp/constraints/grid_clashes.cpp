@@ -57,6 +57,7 @@ inline std::int32_t ClashTable::clashes(std::uint32_t var, Cover at) const {
 void ClashTable::stamp(std::uint32_t var, Cover at, bool present) {
   const std::uint32_t change = present ? token(var) : -token(var);
   const std::size_t stride = rows_;
+  if (!strains_.empty()) stamp_strains(var, at, present ? 1 : -1);
   for (auto row = at.first; row < at.end; ++row) {
     std::uint32_t* entries = near_.data() + row;
     for (const std::uint32_t other : neighbours_[var]) entries[other * stride] += change;
@@ -70,6 +71,7 @@ Cost ClashTable::reset() {
   in_cell_.assign(exclusive_ > 0 ? rows_ * columns_ : 0, 0);
   in_row_.assign(rows_ * words_, 0);
   covers_.resize(values_.size());
+  strains_.clear();
   suspects_stale_ = true;
   for (std::uint32_t var = 0; var < values_.size(); ++var) {
     stamp(var, covers_[var] = cover(var, values_[var]), true);
@@ -95,7 +97,7 @@ Cost ClashTable::between(const Shift& a, const Shift& b) const {
 }
 
 Cost ClashTable::delta(Move move) {
-  Cost total = 0;
+  Cost total = strains_.empty() ? 0 : strain_delta(move);
   for (std::size_t i = 0; i < move.size(); ++i) {
     const auto var = move[i].var;
     total += clashes(var, cover(var, move[i].to)) - clashes(var, covers_[var]);

@@ -30,6 +30,10 @@ class ClashTable final : public Evaluator {
   bool culprits(std::vector<std::uint32_t>& out) override;
   bool add_deltas(std::uint32_t var, Value first, std::span<std::int32_t> deltas) override;
   bool blockers(const Shift& shift, std::size_t most, std::vector<std::uint32_t>& out) override;
+  bool add_row_deltas(std::uint32_t var, std::span<float> deltas) override;
+  std::optional<Cost> column_price(const Shift& shift) override;
+  Cost stress() override;
+  Cost relax() override;
 
  private:
   /// The rows from `first` up to, but not including, `end`.
@@ -37,6 +41,12 @@ class ClashTable final : public Evaluator {
     std::uint32_t first;
     std::uint32_t end;
     std::uint32_t column;
+  };
+
+  /// What a clash with another variable weighs, beyond the 1 that all do.
+  struct Strain {
+    std::uint32_t other;
+    std::int32_t extra;
   };
 
   [[nodiscard]] Cover cover(std::uint32_t var, Value value) const {
@@ -51,6 +61,10 @@ class ClashTable final : public Evaluator {
   [[nodiscard]] bool adjacent(std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] std::int32_t clashes(std::uint32_t var, Cover at) const;
   [[nodiscard]] Cost between(const Shift& a, const Shift& b) const;
+  [[nodiscard]] Cost strain(std::uint32_t var, Cover at) const;
+  [[nodiscard]] Cost strain_between(const Shift& a, const Shift& b) const;
+  [[nodiscard]] Cost strain_delta(Move move) const;
+  void stamp_strains(std::uint32_t var, Cover at, int sign);
   void stamp(std::uint32_t var, Cover at, bool present);
   void suspect(std::uint32_t var);
   void row_blockers(std::uint32_t var, std::uint32_t row, std::vector<std::uint32_t>& out) const;
@@ -81,6 +95,12 @@ class ClashTable final : public Evaluator {
   bool suspects_stale_ = true;
   bool suspects_read_ = false;
   std::vector<std::uint32_t> scratch_;
+  /// By variable; empty until the first `stress`.
+  std::vector<std::vector<Strain>> strains_;
+  /// As `near_` and `in_cell_`: the extra weights of the neighbours there, and that of the cell.
+  std::vector<std::int32_t> near_strain_;
+  std::vector<std::int32_t> cell_strain_;
+  std::vector<float> line_;
 };
 
 }  // namespace csp::detail

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,14 @@ struct Shift {
 
 /// Shifts of different variables, made at once.
 using Move = std::span<const Shift>;
+
+/// A variable that must follow another from row to row of the model's grid.
+struct Tie {
+  std::uint32_t leader = 0;
+  std::uint32_t follower = 0;
+  /// For each row of the leader, the follower's row, or -1 if it has none.
+  std::span<const std::int32_t> rows;
+};
 
 /// Keeps up with a cost, or with how badly a constraint is broken, while local search moves. One
 /// object serves one thread.
@@ -58,6 +67,24 @@ class Evaluator {
                         std::vector<std::uint32_t>& /*out*/) {
     return true;
   }
+
+  // These serve the search for a first solution on a grid.
+
+  /// Adds to `deltas[row]` the least delta of moving the variable to a cell of that row, or a guess
+  /// at it, and returns true.
+  virtual bool add_row_deltas(std::uint32_t /*var*/, std::span<float> /*deltas*/) { return false; }
+
+  /// How much more the shift adds than it would if it found a free column in the same row. By
+  /// default the search compares the deltas of all columns.
+  virtual std::optional<Cost> column_price(const Shift& /*shift*/) { return std::nullopt; }
+
+  /// Appends the ties that the constraint makes. Their rows must outlive the evaluator.
+  virtual void ties(std::vector<Tie>& /*out*/) const {}
+
+  /// Makes each present violation weigh more, until `reset`. Returns what that adds to the total.
+  virtual Cost stress() { return 0; }
+  /// Takes back a part of all that `stress` added. Returns what that adds to the total.
+  virtual Cost relax() { return 0; }
 };
 
 using EvaluatorPtr = std::unique_ptr<Evaluator>;

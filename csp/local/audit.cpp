@@ -44,6 +44,11 @@ class Auditor final : public Evaluator {
     return inner_->blockers(shift, most, out);
   }
 
+  std::optional<Cost> column_price(const Shift& shift) override {
+    return inner_->column_price(shift);
+  }
+  void ties(std::vector<Tie>& out) const override { inner_->ties(out); }
+
  private:
   Cost recount(Move move) {
     std::copy(values_.begin(), values_.end(), trial_.begin());

@@ -129,6 +129,12 @@ Landscape::Landscape(const Model& model, std::span<const CostTermPtr> terms, boo
   allowed_.close();
   violations_.close(values_.size());
   costs_.close(values_.size());
+  ByVariable<Tie>::Entries ties;
+  for (const Tie& tie : violations_.ties()) {
+    if (std::ssize(tie.rows) == grid().rows()) ties.emplace_back(tie.leader, tie);
+  }
+  ties_ = {values_.size(), ties};
+  has_ties_ = !ties.empty();
   for (std::uint32_t var = 0; var < values_.size(); ++var) {
     if (allowed_.range(var).size() > 1) movable_.push_back(var);
   }

@@ -21,6 +21,10 @@ class Landscape {
   [[nodiscard]] Grid grid() const { return model_.grid().value_or(Grid{}); }
   [[nodiscard]] std::span<const Value> values() const { return values_; }
 
+  /// The ties that the variable leads.
+  [[nodiscard]] std::span<const Tie> ties(std::uint32_t var) const { return ties_[var]; }
+  [[nodiscard]] bool has_ties() const { return has_ties_; }
+
   Panel& violations() { return violations_; }
   Panel& costs() { return costs_; }
 
@@ -45,6 +49,8 @@ class Landscape {
   std::vector<std::uint32_t> movable_;
   Panel violations_;
   Panel costs_;
+  ByVariable<Tie> ties_;
+  bool has_ties_ = false;
 };
 
 /// Whether the values satisfy the model, by the definitions of its constraints.

@@ -63,6 +63,21 @@ bool MoveMaker::refill() {
   return ready > 0;
 }
 
+/// Adds the variables that are tied to the leader. Each may push one more variable aside.
+bool MoveMaker::bring_along(const Shift& leader, std::size_t& size, std::size_t& most) {
+  if (!grid_.contains(leader.to)) return true;
+  for (const Tie& tie : landscape_.ties(leader.var)) {
+    const Value from = values_[tie.follower];
+    if (std::exchange(marks_[tie.follower], chains_) == chains_ || !grid_.contains(from)) continue;
+    const Value row = tie.rows[spots_[leader.to].row];
+    const Value to = grid_.cell(row, spots_[from].column);
+    if (row < 0 || !landscape_.allowed().contains(tie.follower, to)) return false;
+    if (to != from) shifts_[size++] = {tie.follower, from, to};
+    most += 2;
+  }
+  return true;
+}
+
 Value MoveMaker::any_value(std::uint32_t var, Value from, std::uint64_t kind) {
   const Interval range = landscape_.allowed().range(var);
   // A wide domain is mostly searched near the value that it has, at every scale.

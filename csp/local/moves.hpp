@@ -47,6 +47,7 @@ class MoveMaker {
     std::size_t size = 1;
     marks_[shifts_[0].var] = ++chains_;
     for (std::size_t i = 0; i < size; ++i) {
+      if (landscape_.has_ties() && !bring_along(shifts_[i], size, most)) return 0;
       in_the_way_.clear();
       if (!landscape_.violations().blockers(shifts_[i], most - 1, in_the_way_)) return 0;
       for (const std::uint32_t var : in_the_way_) {
@@ -59,6 +60,8 @@ class MoveMaker {
     }
     return size;
   }
+
+  bool bring_along(const Shift& leader, std::size_t& size, std::size_t& most);
 
   Landscape& landscape_;
   Random& random_;

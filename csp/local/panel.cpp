@@ -67,4 +67,50 @@ void Panel::deltas(std::uint32_t var, Value from, Value first, std::span<std::in
   }
 }
 
+void Panel::add_row_deltas(std::uint32_t var, Value from, std::span<float> out) {
+  const Shift any{var, from, from};
+  for (Member* member : concerned({&any, 1})) {
+    if (member->evaluator->add_row_deltas(var, out)) continue;
+    for (float& delta : out) delta -= static_cast<float>(member->total);
+  }
+}
+
+Cost Panel::column_price(const Shift& shift, Cost enough) {
+  Cost sum = 0;
+  for (Member* member : concerned({&shift, 1})) {
+    if (sum >= enough) break;
+    const auto own = member->evaluator->column_price(shift);
+    sum +=
+        own ? *own
+            : member->total + (shift.to == shift.from ? 0 : member->evaluator->delta({&shift, 1}));
+  }
+  return sum;
+}
+
+std::vector<Tie> Panel::ties() const {
+  std::vector<Tie> all;
+  for (const Member& member : members_) member.evaluator->ties(all);
+  return all;
+}
+
+Cost Panel::stress() {
+  Cost plain = 0;
+  for (Member& member : members_) {
+    if (member.total == 0) continue;
+    const Cost added = member.evaluator->stress();
+    plain += added > 0 ? added : member.total;
+    member.total += added;
+    total_ += added;
+  }
+  return plain;
+}
+
+void Panel::relax() {
+  for (Member& member : members_) {
+    const Cost added = member.evaluator->relax();
+    member.total += added;
+    total_ += added;
+  }
+}
+
 }  // namespace csp::detail

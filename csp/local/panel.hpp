@@ -49,6 +49,17 @@ class Panel {
   /// The delta of moving a variable, now at `from`, to each of the values from `first` on.
   void deltas(std::uint32_t var, Value from, Value first, std::span<std::int32_t> out);
 
+  /// A guess at the least delta of moving a variable, now at `from`, to each row of the grid.
+  void add_row_deltas(std::uint32_t var, Value from, std::span<float> out);
+  /// Ranks the cells of one row for a variable. None is better than one with a price of 0.
+  /// It may stop adding once it has `enough`.
+  Cost column_price(const Shift& shift, Cost enough);
+  [[nodiscard]] std::vector<Tie> ties() const;
+
+  /// Makes the present violations weigh more. Returns their total without any such weights.
+  Cost stress();
+  void relax();
+
  private:
   struct Member {
     EvaluatorPtr evaluator;

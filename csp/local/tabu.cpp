@@ -12,17 +12,13 @@ constexpr std::uint64_t tabu_step_values = 8192;
 }  // namespace
 
 Tabu::Tabu(Landscape& landscape, Random& random, std::span<const Choice> start)
-    : landscape_(landscape),
-      random_(random),
-      packing_(landscape.grid().cells() > 1),
-      columns_(landscape.grid().columns),
-      best_(tabu_step_values + tabu_window + 1) {
+    : landscape_(landscape), random_(random), best_(tabu_step_values + tabu_window + 1) {
   const Allowed& allowed = landscape.allowed();
   std::vector<Value> values(landscape.values().size());
   std::vector<bool> given(values.size());
   for (std::uint32_t var = 0; var < values.size(); ++var) {
-    values[var] = packing_ ? allowed.range(var).min : allowed.any(var, random);
-    slots_ = std::max<std::uint64_t>(slots_, allowed.range(var).size() / columns_ + 1);
+    values[var] = allowed.any(var, random);
+    slots_ = std::max<std::uint64_t>(slots_, allowed.range(var).size() + 1);
   }
   for (const auto& [var, value] : start) {
     if (!allowed.contains(var.index(), value)) continue;
@@ -38,20 +34,6 @@ Tabu::Tabu(Landscape& landscape, Random& random, std::span<const Choice> start)
   slots_ = std::bit_ceil(std::min({slots_, affordable, std::size_t{tabu_window}}));
   barred_.resize(values.size() * slots_);
   landscape.jump(values);
-  if (packing_) put_hardest_last();
-}
-
-/// With all in the first cell, what a variable gains by leaving says how many it clashes with.
-void Tabu::put_hardest_last() {
-  std::vector<std::int32_t> deltas(landscape_.values().size());
-  for (const std::uint32_t var : unsettled_) {
-    least_ = INT32_MAX - 1;
-    ties_ = 0;
-    weigh(var);
-    deltas[var] = least_;
-  }
-  std::stable_sort(unsettled_.begin(), unsettled_.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return deltas[a] > deltas[b]; });
 }
 
 std::uint64_t Tabu::run(std::uint64_t steps, const std::function<bool()>& stopping) {
@@ -70,17 +52,13 @@ std::uint64_t Tabu::run(std::uint64_t steps, const std::function<bool()>& stoppi
     const std::uint32_t var = unsettled_.back();
     unsettled_.pop_back();
     weigh(var);
-    // The first of the best values leaves the most room for those to come.
-    if (packing_) ties_ = std::min<std::size_t>(ties_, 1);
     if (ties_ > 0 && least_ < 0) make(any_best());
-    packing_ = packing_ && !unsettled_.empty();
   }
   return taken;
 }
 
-/// A whole row of a grid is barred at once, since its other columns are seldom any different.
 std::int32_t& Tabu::barred_until(std::uint32_t var, Value value) {
-  const Value key = columns_ == 1 ? value - landscape_.allowed().range(var).min : value / columns_;
+  const Value key = value - landscape_.allowed().range(var).min;
   return barred_[var * slots_ + (static_cast<std::uint64_t>(key) & (slots_ - 1))];
 }
 
@@ -132,7 +110,7 @@ void Tabu::weigh(std::uint32_t var) {
     return (static_cast<int>(until > now) & static_cast<int>(delta >= record)) != 0 ? INT32_MAX
                                                                                     : delta;
   };
-  if (columns_ == 1 && range.size() <= slots_ && allowed.is_whole(var)) {
+  if (range.size() <= slots_ && allowed.is_whole(var)) {
     const std::int32_t* until = &barred_[var * slots_];
     for (Value i = 0; i < size; ++i) deltas[i] = unless_barred(deltas[i], until[i]);
   } else {

@@ -10,15 +10,13 @@ namespace csp::detail {
 /// violation, and bars its way back for a while (Galinier and Hao, 1999). It ignores costs.
 class Tabu {
  public:
-  /// Starts from these choices, and gives the other variables greedy values. On a grid they
-  /// are packed from its top, the hardest first; elsewhere the greed starts from random values.
+  /// Starts from these choices, and gives the other variables greedy values.
   Tabu(Landscape& landscape, Random& random, std::span<const Choice> start);
 
   /// Goes on until nothing is violated, for at most so many steps. Returns how many it took.
   std::uint64_t run(std::uint64_t steps, const std::function<bool()>& stopping);
 
  private:
-  void put_hardest_last();
   void step(bool stormy);
   /// Adds the variable's best moves to those of this step, if they are as good.
   void weigh(std::uint32_t var);
@@ -31,8 +29,6 @@ class Tabu {
   Random& random_;
   /// The variables that have yet to get their first, greedy, value.
   std::vector<std::uint32_t> unsettled_;
-  bool packing_;
-  Value columns_;
   std::size_t slots_ = 1;
   std::vector<std::int32_t> barred_;
   std::vector<std::uint32_t> culprits_;

@@ -1,6 +1,7 @@
 #include "csp/local/team.hpp"
 
 #include "csp/local/annealer.hpp"
+#include "csp/local/breakout.hpp"
 #include "csp/local/tabu.hpp"
 #include "csp/parallel/threads.hpp"
 
@@ -13,7 +14,14 @@ struct LocalTeam::Walker {
   Landscape landscape;
   Random random;
   std::optional<Tabu> tabu;
+  std::optional<Breakout> breakout;
   std::optional<Annealer> annealer;
+
+  void offer_if_solved(BestSoFar& incumbent) {
+    if (landscape.violations().total() > 0) return;
+    landscape.costs().reset();
+    incumbent.offer(landscape.values(), landscape.costs().total());
+  }
 };
 
 LocalTeam::LocalTeam(const Model& model, std::span<const CostTermPtr> terms,
@@ -25,6 +33,7 @@ LocalTeam::LocalTeam(const Model& model, std::span<const CostTermPtr> terms,
       seed_(seed),
       stop_(stop),
       incumbent_(incumbent),
+      on_grid_(Breakout::fits(model)),
       walkers_(threads) {
   walker(0);
 }
@@ -56,15 +65,45 @@ std::uint64_t LocalTeam::on_each(bool alone, const std::function<std::uint64_t(W
 
 std::uint64_t LocalTeam::repair(std::uint64_t steps) {
   return on_each(steps < 50'000 + 10 * model_.variable_count(), [&](Walker& walker) {
-    Landscape& landscape = walker.landscape;
-    if (!walker.tabu) walker.tabu.emplace(landscape, walker.random, options_.start);
+    const auto stopping = [&] { return stop_.requested() || incumbent_.found(); };
+    if (!on_grid_ && !walker.tabu)
+      walker.tabu.emplace(walker.landscape, walker.random, options_.start);
     const std::uint64_t taken =
-        walker.tabu->run(steps, [&] { return stop_.requested() || incumbent_.found(); });
-    if (landscape.violations().total() == 0) {
-      landscape.costs().reset();
-      incumbent_.offer(landscape.values(), landscape.costs().total());
-    }
+        on_grid_ ? breakout(walker).run(steps, stopping) : walker.tabu->run(steps, stopping);
+    walker.offer_if_solved(incumbent_);
     return taken;
+  });
+}
+
+Breakout& LocalTeam::breakout(Walker& walker) const {
+  if (!walker.breakout) {
+    walker.breakout.emplace(walker.landscape, walker.random, options_.start,
+                            options_.stay_near_start);
+  }
+  return *walker.breakout;
+}
+
+std::span<const Value> LocalTeam::nearest() const { return breakout(*walkers_[0]).nearest(); }
+
+std::uint64_t LocalTeam::repair_again(std::uint64_t steps, std::uint64_t each) {
+  const std::vector start(incumbent_.values().begin(), incumbent_.values().end());
+  const Cost start_cost = incumbent_.cost();
+  return on_each(steps < 20'000, [&](Walker& walker) {
+    std::vector best = start;
+    Cost best_cost = start_cost;
+    std::uint64_t taken = 0;
+    const auto stopping = [&] { return stop_.requested() || incumbent_.optimal(); };
+    while (taken < steps && !stopping()) {
+      breakout(walker).send_home(best);
+      // Beginning again costs about a step for every fifty variables.
+      taken += breakout(walker).run(std::min(each, steps - taken), stopping) + 1 + best.size() / 50;
+      walker.offer_if_solved(incumbent_);
+      Landscape& landscape = walker.landscape;
+      if (landscape.violations().total() > 0 || landscape.costs().total() > best_cost) continue;
+      best.assign(landscape.values().begin(), landscape.values().end());
+      best_cost = landscape.costs().total();
+    }
+    return std::min(taken, steps);
   });
 }
 
@@ -74,6 +113,7 @@ std::uint64_t LocalTeam::anneal(std::uint64_t steps, double until) {
   const auto cooling = walkers_[0]->annealer ? walkers_[0]->annealer->cooling() : std::nullopt;
   return on_each(steps < 1'000'000, [&](Walker& walker) {
     walker.tabu.reset();
+    walker.breakout.reset();
     walker.landscape.jump(start);
     if (!walker.annealer) walker.annealer.emplace(walker.landscape, walker.random, cooling);
     return walker.annealer->cool(steps, until, stop_, incumbent_);

@@ -40,22 +40,43 @@ class GridDice {
     std::vector<csp::Variety> varieties;
     std::vector<csp::PieceGroup> groups;
     std::vector<csp::WeightedPair> pairs;
+    std::vector<csp::Link> links;
     for (auto left = roll(1, 4); left > 0; --left) {
       prices.push_back(
           {any(), costs(grid_.rows() * roll(0, 1)), costs(grid_.columns * roll(0, 1)), roll(0, 3)});
       const csp::Value least = roll(0, 2);
       varieties.push_back({{any(), any(), any()}, least, least + roll(0, 1), roll(0, 3)});
-      groups.push_back({{{any(), roll(1, 2)}, {any(), 1}, {any(), roll(1, 3)}}, roll(0, 3)});
+      groups.push_back({{{any(), roll(1, 2)}, {any(), 1}, {any(), roll(1, 3)}},
+                        roll(0, 3),
+                        {},
+                        roll(1, 3),
+                        roll(0, 2)});
+      for (auto band = grid_.bands * roll(0, 1); band > 0; --band)
+        groups.back().measures.push_back(roll(0, 1));
       if (const csp::WeightedPair pair{any(), any(), roll(0, 3)}; pair.first != pair.second) {
         pairs.push_back(pair);
+        links.push_back(
+            {pair.first, pair.second, static_cast<std::size_t>(roll(0, 1)), pair.weight});
       }
     }
     if (kind == 0) return csp::cell_costs(grid_, prices);
     if (kind == 1) return csp::variety_costs(grid_, axis, varieties);
     if (kind == 2) return csp::distance_costs(grid_, axis, pairs, costs(roll(0, 4)));
-    return csp::pattern_costs(grid_, groups, [salt = roll(0, 1)](std::uint64_t rows) {
+    if (kind == 3) {
+      return csp::link_costs(grid_, links,
+                             {[](auto a, auto b) { return (2 * a + b) % 3; },
+                              [](auto a, auto b) { return a + 1 == b ? 0 : 1; }});
+    }
+    if (kind == 4) {
+      std::vector<csp::Load> loads;
+      for (const csp::Var var : vars_) loads.push_back({var, roll(0, 3)});
+      return csp::overflow_costs(grid_, loads, costs(grid_.columns));
+    }
+    const auto edges = [salt = roll(0, 1)](std::uint64_t rows) {
       return (std::popcount(rows ^ rows >> 1) + salt) % 3;
-    });
+    };
+    return csp::pattern_costs(grid_, groups,
+                              {edges, [](std::uint64_t rows) { return std::popcount(rows); }});
   }
 
  private:
@@ -106,6 +127,25 @@ void check_evaluator(const std::function<csp::EvaluatorPtr(std::span<const csp::
     REQUIRE((total == 0 || !culprits.empty()));
   }
   REQUIRE(evaluator->reset() == total);
+
+  // With weights, the deltas still add up to nothing once all is off the grid again.
+  const std::vector<csp::Value> none(variables, -1);
+  const csp::Cost idle = make(none)->reset();
+  for (int step = 0; step < 20 && idle == 0; ++step) {
+    total += step % 4 == 3 ? evaluator->relax() : evaluator->stress();
+    std::vector<csp::Shift> move;
+    for (std::uint32_t var = 0; var < used; ++var) {
+      const csp::Value to = step == 19 ? -1 : dice.roll(-1, dice.grid().cells());
+      if (to != values[var] && (step == 19 || dice.roll(0, 2) == 0))
+        move.push_back({var, values[var], to});
+    }
+    if (move.empty()) continue;
+    total += evaluator->delta(move);
+    evaluator->commit(move);
+    for (const csp::Shift& shift : move) values[shift.var] = shift.to;
+    REQUIRE(total >= 0);
+  }
+  if (idle == 0) REQUIRE(total == make(values)->reset());
 }
 
 std::vector<csp::Value> arguments_of(const std::vector<csp::Var>& vars,
@@ -126,7 +166,7 @@ TEST_CASE("each grid evaluator keeps up with its definition", "[csp]") {
     // Large models and tall bands take other paths than small ones.
     GridDice dice(vars, random, seed % 7 == 0 ? 64 : 4);
     const std::size_t size = seed % 41 == 1 ? 9000 : seed == 2 ? 66'000 : vars.size();
-    const auto term = dice.term(seed % 4);
+    const auto term = dice.term(seed % 6);
     check_evaluator([&](auto values) { return term->evaluator(values); },
                     [&](auto values, csp::Cost total) {
                       REQUIRE(total == term->cost(arguments_of(term->variables(), values)));
@@ -152,7 +192,7 @@ TEST_CASE("the grid constraints prune soundly", "[csp]") {
       Claim::domain);
   support::check_propagator(
       [](auto vars, auto& random) {
-        return csp::forbid(GridDice(vars, random, 3).term(random.below(4)));
+        return csp::forbid(GridDice(vars, random, 3).term(random.below(6)));
       },
       automatic, Claim::sound);
 }
@@ -169,7 +209,7 @@ TEST_CASE("grid terms have the values that their definitions give", "[csp]") {
   CHECK(csp::variety_costs(grid, csp::Axis::band, {{x, 3, 3, 5}})->cost(at) == 10);
   CHECK(csp::variety_costs(grid, csp::Axis::column, {{x, 0, 1, 7}})->cost(at) == 7);
   const auto as_number = [](std::uint64_t rows) { return static_cast<csp::Cost>(rows); };
-  CHECK(csp::pattern_costs(grid, {{{{x[0]}, {x[1], 2}, {x[2]}}, 3}}, as_number)->cost(at) == 15);
+  CHECK(csp::pattern_costs(grid, {{{{x[0]}, {x[1], 2}, {x[2]}}, 3}}, {as_number})->cost(at) == 15);
   CHECK(csp::distance_costs(grid, csp::Axis::row, {{x[0], x[1], 2}}, {0, 16, 8})->cost(at) == 16);
   CHECK(csp::keep_apart(grid, {{x[0], 2}, {x[1]}, {x[2]}}, {{0, 1}}, 2)->holds(at));
   CHECK_FALSE(csp::keep_apart(grid, {{x[0], 3}, {x[1]}, {x[2]}}, {{0, 1}})->holds(at));
@@ -178,5 +218,5 @@ TEST_CASE("grid terms have the values that their definitions give", "[csp]") {
   CHECK_THROWS_AS(csp::keep_apart(grid, {{x[0]}, {x[0]}}, {}), csp::Error);
   CHECK_THROWS_AS(csp::confine(grid, x[0], {true}), csp::Error);
   CHECK_THROWS_AS(csp::cell_costs(grid, {{x[0], {}, {1, -1}}}), csp::Error);
-  CHECK_THROWS_AS(csp::pattern_costs({1, 65, 1}, {}, as_number), csp::Error);
+  CHECK_THROWS_AS(csp::pattern_costs({1, 65, 1}, {}, {as_number}), csp::Error);
 }
