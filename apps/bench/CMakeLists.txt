@@ -15,3 +15,5 @@ if(GECODE_INT)
   target_link_libraries(ferz-gecode PRIVATE gecodesearch gecodeint gecodekernel gecodesupport)
   add_dependencies(bench ferz-gecode)
 endif()
+
+add_subdirectory(schools)

@@ -13,6 +13,7 @@ class ProblemValidator {
 
   void operator()(const Event& event) const {
     require(event.length >= 1, "an event's length must be at least 1");
+    require(event.seats >= 0, "an event's seats must not be negative");
     sizes(event.periods.size(), event.rooms.size());
   }
 
@@ -26,7 +27,8 @@ class ProblemValidator {
   void operator()(const Variety& rule) const {
     events(rule.events);
     for (const Index event : rule.events) {
-      require(rule.of == Variety::Of::days || problem_.events[event].needs_room,
+      require(rule.of == Variety::Of::days ||
+                  (problem_.events[event].needs_room && !problem_.events[event].may_lack_room),
               "a rule on rooms names an event that needs none");
     }
   }
@@ -40,8 +42,38 @@ class ProblemValidator {
     names(rule.resources, problem_.resources.size(), "resources");
   }
 
-  static void require(bool condition, const std::string& message) {
-    if (!condition) throw Error(message);
+  void operator()(const Closure& rule) const {
+    events(rule.events);
+    require(std::ssize(rule.periods) == problem_.periods() &&
+                rule.rooms.size() == problem_.rooms.size(),
+            "a closure must say of each period and each room whether it is meant");
+  }
+
+  void operator()(const Tally& rule) const {
+    events(rule.events);
+    sizes(rule.marked.size(), 0);
+    require(rule.most >= 0 && rule.threshold >= 0 && rule.threshold <= Problem::max_periods &&
+                rule.days >= 1,
+            "a tally's numbers are out of range");
+    require(problem_.periods_per_day <= 64,
+            "a rule that counts in a day takes at most 64 periods a day");
+  }
+
+  void operator()(const Pairing& rule) const {
+    events(rule.events);
+    require(rule.amount >= 0 && rule.amount <= 255,
+            "a rule on two events takes a distance of 0 to 255");
+    require(rule.events.size() <= 2000, "a rule on each two events takes at most 2000 of them");
+  }
+
+  void sizes(std::size_t periods, std::size_t rooms) const {
+    require((periods == 0 || periods == static_cast<std::size_t>(problem_.periods())) &&
+                (rooms == 0 || rooms == problem_.rooms.size()),
+            "a list by period or by room has the wrong size");
+  }
+
+  static void require(bool condition, std::string_view message) {
+    if (!condition) throw Error(std::string(message));
   }
 
  private:
@@ -58,18 +90,18 @@ class ProblemValidator {
     names(list, problem_.events.size(), "events");
   }
 
-  void sizes(std::size_t periods, std::size_t rooms) const {
-    if ((periods == 0 || periods == static_cast<std::size_t>(problem_.periods())) &&
-        (rooms == 0 || rooms == problem_.rooms.size())) {
-      return;
-    }
-    throw Error("a list by period or by room has the wrong size");
-  }
-
   const Problem& problem_;
 };
 
 }  // namespace
+
+std::string period_name(const Problem& problem, int period) {
+  if (!problem.period_names.empty()) return problem.period_names[period];
+  // These are the numbers of the Toronto and the ITC formats.
+  if (problem.days == 1 && problem.rooms.empty()) return fmt::format("period {}", period + 1);
+  return fmt::format("day {}, period {}", period / problem.periods_per_day,
+                     period % problem.periods_per_day);
+}
 
 void validate(const Problem& problem) {
   const ProblemValidator check(problem);
@@ -84,10 +116,23 @@ void validate(const Problem& problem) {
   ProblemValidator::require(
       places <= 1 << 22 && places * problem.events.size() <= 1 << 28,
       "the timetable is too large: periods x rooms is at most 2^22, and x events at most 2^28");
+  check.sizes(problem.breaks.size(), problem.seats.size());
+  check.sizes(problem.period_names.size(), 0);
+  ProblemValidator::require(
+      problem.day_names.empty() || std::ssize(problem.day_names) == problem.days,
+      "the list of days has the wrong size");
+  for (const Event& event : problem.events) {
+    ProblemValidator::require(event.length == 1 || problem.seats.empty(),
+                              "events that share rooms last one period");
+  }
   std::uint64_t pairs = 0;
   for (const Resource& resource : problem.resources) {
     check(resource);
     pairs += resource.events.size() * resource.events.size() / 2;
+  }
+  for (const Rule& rule : problem.rules) {
+    const auto* pairing = std::get_if<Pairing>(&rule.what);
+    if (pairing != nullptr) pairs += 5 * pairing->events.size() * pairing->events.size();
   }
   ProblemValidator::require(pairs <= 50'000'000,
                             "the timetable is too large: over 50 million pairs of events clash");

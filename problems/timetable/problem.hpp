@@ -26,6 +26,13 @@ struct Event {
   bool needs_room = false;
   /// If set, it may stay unplaced at this cost.
   std::optional<Cost> unplaced_cost;
+  /// With `needs_room`: it takes a room only if a rule makes that worth while.
+  bool may_lack_room = false;
+  /// The seats that it takes, where rooms are shared. With more than a room has, it has the room
+  /// to itself.
+  int seats = 1;
+  /// Where the user stated it, as FILE:LINE.
+  std::string origin;
 };
 
 /// A teacher, a class or a student: whatever can attend only one of its events at a time.
@@ -41,6 +48,61 @@ struct Preference {
   std::vector<Index> events;
   std::vector<Cost> periods;
   std::vector<Cost> rooms;
+  Cost no_room = 0;
+};
+
+/// Each of the events counts once if it is in one of the marked rooms in one of the marked periods.
+struct Closure {
+  std::vector<Index> events;
+  std::vector<bool> periods;
+  std::vector<bool> rooms;
+};
+
+/// Something is measured on each day. Each run of `days` days counts what it has over `most`.
+struct Tally {
+  enum class Of : std::uint8_t {
+    periods,    ///< The periods in which any of the events goes on.
+    starts,     ///< The periods in which any starts.
+    busy_days,  ///< 1 if any is on the day.
+    free_days,  ///< 1 if none is.
+    gaps,       ///< Free periods between two events, other than marked ones.
+    lateness,   ///< Free periods before the day's first event, other than marked ones.
+    long_runs,  ///< The periods of each unbroken run beyond its first `threshold`.
+    shortfall,  ///< The periods that the day lacks to have `threshold`.
+    thin_days,  ///< The periods to add to reach `threshold`, or to take away to free the day.
+    missed,     ///< The marked periods in which none of the events goes on.
+  };
+
+  /// Whose events they are, for messages.
+  std::string who;
+  std::vector<Index> events;
+  Of of = Of::periods;
+  int most = 0;
+  int days = 1;
+  int threshold = 0;
+  /// By period. An empty list marks none.
+  std::vector<bool> marked;
+};
+
+/// Each two of the events, in their order, count once unless they stand as `is` says.
+struct Pairing {
+  enum class Is : std::uint8_t {
+    same_start,
+    same_day,
+    same_time_of_day,
+    apart,            ///< They do not overlap.
+    days_apart,       ///< At least `amount`; each day that is lacking counts.
+    days_within,      ///< At most `amount`.
+    periods_between,  ///< On one day, at least `amount` periods lie between them.
+    joined_if_same_day,
+    before,       ///< The first ends before the second starts.
+    consecutive,  ///< The second follows the first on its day, with only breaks between.
+    neighbours,   ///< Consecutive in either order.
+  };
+
+  std::vector<Index> events;
+  Is is = Is::same_start;
+  int amount = 0;
 };
 
 /// The events are on so many different days, or in so many different rooms. Each one short or over
@@ -70,7 +132,12 @@ struct Rule {
   std::string name;
   /// The cost of each thing that the rule counts. Without one the rule is hard: it must count none.
   std::optional<Cost> weight;
-  std::variant<Preference, Variety, Isolation, Proximity> what;
+  std::variant<Preference, Variety, Isolation, Proximity, Closure, Tally, Pairing> what;
+  /// Where and how the user stated it, as `FILE:LINE: words`. Rules of one origin are blamed as
+  /// one.
+  std::string origin;
+
+  [[nodiscard]] const std::string& label() const { return origin.empty() ? name : origin; }
 };
 
 struct Problem {
@@ -80,11 +147,20 @@ struct Problem {
 
   int days = 1;
   int periods_per_day = 1;
-  /// A room holds one event at a time.
+  /// A room holds one event at a time, unless there are `seats`.
   std::vector<std::string> rooms;
   std::vector<Event> events;
   std::vector<Resource> resources;
   std::vector<Rule> rules;
+  /// By room, or empty. If given, events share a room as far as its seats go.
+  std::vector<int> seats;
+  /// By period, or empty: those that consecutive events may have between them.
+  std::vector<bool> breaks;
+
+  // For messages. Both lists may be empty.
+  std::string noun = "event";
+  std::vector<std::string> day_names;
+  std::vector<std::string> period_names;
 
   [[nodiscard]] int periods() const { return days * periods_per_day; }
 };
@@ -98,6 +174,9 @@ struct Placement {
 
 /// Where each event is, if it is placed.
 using Timetable = std::vector<std::optional<Placement>>;
+
+/// Such as "Mon 3", or "day 0, period 2" for a problem without names.
+std::string period_name(const Problem& problem, int period);
 
 /// Throws Error if the problem is past a limit, or names what it does not have.
 void validate(const Problem& problem);

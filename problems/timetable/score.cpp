@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/breaches.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -13,19 +14,18 @@ namespace {
 class PlainScorer {
  public:
   PlainScorer(const Problem& problem, const Timetable& timetable)
-      : problem_(problem), timetable_(timetable) {}
+      : problem_(problem), timetable_(timetable), blamed_(timetable.size()) {}
 
   Score run(const std::vector<std::string>& surplus) && {
     for (const char* rule : {"placement", "clashes", "availability"}) charge(rule, true, 0);
     if (!problem_.rooms.empty()) charge("room clashes", true, 0);
-    for (const auto& sentence : surplus) violate("placement", sentence);
+    for (const auto& sentence : surplus) violate("placement", {}, sentence);
     for (Index event = 0; event < timetable_.size(); ++event) check_event(event);
     check_resources();
-    check_rooms();
-    for (const Rule& rule : problem_.rules) {
-      const Cost count = std::visit([&](const auto& what) { return this->count(what); }, rule.what);
-      charge(rule.name, !rule.weight, count * rule.weight.value_or(1));
-      if (!rule.weight && count > 0) note(fmt::format("the rule '{}' is broken", rule.name));
+    problem_.seats.empty() ? check_rooms() : check_seats();
+    for (const Rule& rule : problem_.rules) check_rule(rule);
+    for (Index event = 0; event < blamed_.size(); ++event) {
+      if (blamed_[event]) score_.culprits.push_back(event);
     }
     return std::move(score_);
   }
@@ -39,32 +39,36 @@ class PlainScorer {
     (hard ? score_.hard_violations : score_.cost) += amount;
   }
 
-  void note(std::string sentence) {
-    if (score_.faults.size() < Score::max_faults) score_.faults.push_back(std::move(sentence));
+  static void note(std::vector<std::string>& list, std::string sentence) {
+    if (list.size() < Score::max_faults) list.push_back(std::move(sentence));
   }
 
-  void violate(const char* rule, std::string sentence) {
+  void violate(const char* rule, std::initializer_list<Index> events, std::string sentence) {
     charge(rule, true, 1);
-    note(std::move(sentence));
+    note(score_.faults, std::move(sentence));
+    for (const Index event : events) blamed_[event] = true;
   }
 
-  /// In the numbers that the files use.
   [[nodiscard]] std::string when(int period) const {
-    if (problem_.days == 1 && problem_.rooms.empty())
-      return fmt::format("in period {}", period + 1);
-    return fmt::format("on day {}, period {}", period / problem_.periods_per_day,
-                       period % problem_.periods_per_day);
+    const bool dated = problem_.period_names.empty()
+                           ? problem_.days > 1 || !problem_.rooms.empty()
+                           : !problem_.period_names[period].starts_with("period");
+    return (dated ? "on " : "in ") + period_name(problem_, period);
   }
 
-  /// The periods that the event occupies, as far as its day goes.
   [[nodiscard]] std::vector<int> occupied(Index event) const {
-    std::vector<int> periods;
-    for (int i = 0; timetable_[event] && i < problem_.events[event].length; ++i) {
-      const int period = timetable_[event]->period + i;
-      if (i > 0 && period % problem_.periods_per_day == 0) break;
-      periods.push_back(period);
+    return detail::occupied(problem_, timetable_, event);
+  }
+
+  void check_rule(const Rule& rule) {
+    charge(rule.name, !rule.weight, 0);
+    if (rule.weight == 0) return;
+    for (const auto& [count, events, sentence] : detail::breaches(problem_, timetable_, rule)) {
+      charge(rule.name, !rule.weight, count * rule.weight.value_or(1));
+      note(rule.weight ? score_.blemishes : score_.faults,
+           fmt::format("{} ({})", sentence, rule.label()));
+      for (const Index event : events) blamed_[event] = blamed_[event] || !rule.weight;
     }
-    return periods;
   }
 
   void check_event(Index index) {
@@ -72,22 +76,23 @@ class PlainScorer {
     const auto& place = timetable_[index];
     if (event.unplaced_cost) charge("unplaced", false, place ? 0 : *event.unplaced_cost);
     if (!place) {
-      if (!event.unplaced_cost) violate("placement", event.name + " is not fully placed");
+      if (!event.unplaced_cost) violate("placement", {index}, event.name + " is not fully placed");
       return;
     }
     const auto periods = occupied(index);
     if (std::ssize(periods) < event.length) {
-      violate("placement", event.name + " runs past the end of its day");
+      violate("placement", {index}, event.name + " runs past the end of its day");
     }
-    if (event.needs_room != place->room.has_value()) {
-      violate("placement", event.name + (place->room ? " takes no room" : " needs a room"));
+    if (place->room ? !event.needs_room : event.needs_room && !event.may_lack_room) {
+      violate("placement", {index},
+              event.name + (place->room ? " takes no room" : " needs a room"));
     }
     for (const int period : periods) {
       if (event.periods.empty() || event.periods[period]) continue;
-      violate("availability", fmt::format("{} may not be {}", event.name, when(period)));
+      violate("availability", {index}, fmt::format("{} may not be {}", event.name, when(period)));
     }
     if (place->room && !event.rooms.empty() && !event.rooms[*place->room]) {
-      violate("availability",
+      violate("availability", {index},
               fmt::format("{} may not be in room {}", event.name, problem_.rooms[*place->room]));
     }
   }
@@ -102,7 +107,7 @@ class PlainScorer {
           for (const Index other : by_period[period]) {
             if (!seen.emplace(std::min(event, other), std::max(event, other), period).second)
               continue;
-            violate("clashes",
+            violate("clashes", {event, other},
                     fmt::format("{} and {} clash {}: both have {}", problem_.events[other].name,
                                 problem_.events[event].name, when(period), resource.name));
           }
@@ -121,64 +126,39 @@ class PlainScorer {
         const auto [holder, is_first] = holders.try_emplace({room, period}, event);
         if (is_first) continue;
         violate(
-            "room clashes",
+            "room clashes", {event, holder->second},
             fmt::format("{} and {} are both in room {} {}", problem_.events[holder->second].name,
                         problem_.events[event].name, problem_.rooms[room], when(period)));
       }
     }
   }
 
-  [[nodiscard]] Cost count(const Preference& rule) const {
-    Cost total = 0;
-    for (const Index event : rule.events) {
+  void check_seats() {
+    std::map<std::pair<Index, int>, std::vector<Index>> sharers;
+    for (Index event = 0; event < timetable_.size(); ++event) {
       const auto& place = timetable_[event];
-      if (place && !rule.periods.empty()) total += rule.periods[place->period];
-      if (place && place->room && !rule.rooms.empty()) total += rule.rooms[*place->room];
+      if (place && place->room) sharers[{*place->room, place->period}].push_back(event);
     }
-    return total;
-  }
-
-  [[nodiscard]] Cost count(const Variety& rule) const {
-    std::set<Cost> used;
-    for (const Index event : rule.events) {
-      const auto& place = timetable_[event];
-      if (place && rule.of == Variety::Of::days)
-        used.insert(place->period / problem_.periods_per_day);
-      if (place && place->room && rule.of == Variety::Of::rooms) used.insert(*place->room);
-    }
-    return std::max<Cost>({0, rule.least - std::ssize(used), std::ssize(used) - rule.most});
-  }
-
-  [[nodiscard]] Cost count(const Isolation& rule) const {
-    std::multiset<int> busy;
-    for (const Index event : problem_.resources[rule.resource].events) {
-      for (const int period : occupied(event)) busy.insert(period);
-    }
-    const int day = problem_.periods_per_day;
-    return std::count_if(busy.begin(), busy.end(), [&](int period) {
-      return !(period % day > 0 && busy.contains(period - 1)) &&
-             !(period % day < day - 1 && busy.contains(period + 1));
-    });
-  }
-
-  [[nodiscard]] Cost count(const Proximity& rule) const {
-    Cost total = 0;
-    for (const Index resource : rule.resources) {
-      const auto& events = problem_.resources[resource].events;
-      for (std::size_t i = 0; i < events.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-          if (!timetable_[events[i]] || !timetable_[events[j]]) continue;
-          const int apart = std::abs(timetable_[events[i]]->period - timetable_[events[j]]->period);
-          if (apart < std::ssize(rule.by_distance)) total += rule.by_distance[apart];
-        }
+    for (const auto& [where, events] : sharers) {
+      const int seats = problem_.seats[where.first];
+      Cost taken = 0;
+      for (const Index event : events) taken += std::min(problem_.events[event].seats, seats);
+      if (taken <= seats) continue;
+      std::string names;
+      for (const Index event : events) {
+        names += (names.empty() ? "" : " and ") + problem_.events[event].name;
+        blamed_[event] = true;
       }
+      violate("room clashes", {},
+              fmt::format("{} do not fit together in the {} seats of room {} {}", names, seats,
+                          problem_.rooms[where.first], when(where.second)));
     }
-    return total;
   }
 
   const Problem& problem_;
   const Timetable& timetable_;
   Score score_;
+  std::vector<bool> blamed_;
 };
 
 }  // namespace

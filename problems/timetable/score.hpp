@@ -19,6 +19,10 @@ struct Score {
   std::vector<Item> items;
   /// Sentences that name the broken hard rules; at most `max_faults`.
   std::vector<std::string> faults;
+  /// The same for the soft rules.
+  std::vector<std::string> blemishes;
+  /// The events that have a part in breaking a hard rule, in ascending order.
+  std::vector<Index> culprits;
   Cost hard_violations = 0;
   Cost cost = 0;
 

@@ -4,89 +4,112 @@
 #include <chrono>
 
 #include "problems/common/error.hpp"
-#include "problems/timetable/detail/conflicts.hpp"
+#include "problems/timetable/detail/diagnosis.hpp"
+#include "problems/timetable/detail/partial.hpp"
+#include "problems/timetable/detail/shortage.hpp"
 #include "problems/timetable/model.hpp"
+#include "problems/timetable/moves.hpp"
 
 namespace ferz::timetable {
 namespace {
 
-/// The periods that the events need, against those that any of them may use.
-std::string overload(const Problem& problem, const std::string& name,
-                     const std::vector<Index>& events) {
-  Cost needed = 0;
-  bool any_period = false;
-  std::vector<bool> usable;
-  for (const Index index : events) {
-    const Event& event = problem.events[index];
-    if (event.unplaced_cost) continue;
-    needed += event.length;
-    any_period = any_period || event.periods.empty();
-    usable.resize(event.periods.size());
-    for (std::size_t p = 0; p < usable.size(); ++p) usable[p] = usable[p] || event.periods[p];
-  }
-  const Cost free = any_period ? problem.periods() : std::count(usable.begin(), usable.end(), true);
-  if (needed <= free) return {};
-  return fmt::format("{} needs {} period{}, and has {}", name, needed, needed == 1 ? "" : "s",
-                     free);
-}
+using SolveClock = std::chrono::steady_clock;
 
-/// A reason, found by counting, why there is no timetable. A search could take ages over any of
-/// them.
-std::string shortage(const Problem& problem) {
-  Cost room_periods = 0;
-  for (const Event& event : problem.events) {
-    if (event.needs_room && !event.unplaced_cost) room_periods += event.length;
+/// A move outweighs any likely difference in the soft rules.
+constexpr Cost move_weight = 100'000'000;
+
+class Scheduler {
+ public:
+  Scheduler(const Problem& problem, const Request& request)
+      : problem_(problem), request_(request), diagnosis_(problem, request.options.limits) {}
+
+  Result run() && {
+    validate(problem_);
+    if (request_.from) result_.score = score(problem_, *request_.from);
+    if (request_.from && result_.score.hard_violations == 0) {
+      result_.status = csp::Status::solved;
+      result_.timetable = request_.from;
+    } else if (auto reason = detail::shortage(problem_)) {
+      result_ = {.status = csp::Status::infeasible, .reason = std::move(*reason)};
+    } else if (request_.from) {
+      Problem anchored = problem_;
+      for (Rule& rule : rules_against_moves(problem_, *request_.from, move_weight))
+        anchored.rules.push_back(std::move(rule));
+      search(anchored);
+    } else {
+      search(problem_);
+    }
+    result_.stats.seconds = std::chrono::duration<double>(SolveClock::now() - start_).count();
+    return std::move(result_);
   }
-  if (const Cost have = std::ssize(problem.rooms) * problem.periods(); room_periods > have) {
-    return fmt::format("{} periods in a room are needed, and the rooms have {}", room_periods,
-                       have);
+
+ private:
+  void search(const Problem& stated) {
+    const csp::Model whole = model(stated);
+    csp::LocalOptions local{.patience = request_.patience,
+                            .stay_near_start = request_.from.has_value(),
+                            .audit = request_.audit};
+    local.start = choices_of(stated, whole, request_.from.value_or(request_.start));
+    std::optional<Reason> clash;
+    std::optional<Timetable> nearest;
+    // Proofs get a small share of the time: their steps cost more, and the turns double as well.
+    std::uint64_t proof_steps = 1000 + problem_.events.size() / 4;
+    local.on_setback = [&](const csp::Solution& values) {
+      nearest = timetable_of(stated, values);
+      if (request_.options.method != csp::Method::local)
+        clash = diagnosis_.around(*nearest, proof_steps);
+      proof_steps = std::min<std::uint64_t>(2 * proof_steps, 1ULL << 40);
+      return !clash;
+    };
+    const auto answer = csp::solve(whole, options_for(whole), local);
+    result_ = {.status = answer.status, .stats = answer.stats};
+    if (answer.solution) {
+      result_.timetable = timetable_of(stated, *answer.solution);
+      result_.score = score(stated, *result_.timetable);
+      if (result_.score.hard_violations > 0 || result_.score.cost != whole.cost(*answer.solution)) {
+        throw std::logic_error("the solver and the scorer disagree on a timetable");
+      }
+      if (request_.from) result_.score = score(problem_, *result_.timetable);
+    } else if (clash || answer.status == csp::Status::infeasible) {
+      result_.status = csp::Status::infeasible;
+      result_.reason = clash ? std::move(*clash) : diagnosis_.of_whole();
+    } else if (request_.wants_partial) {
+      result_.partial = detail::partial_from(
+          problem_, nearest.value_or(Timetable(problem_.events.size())), request_.options.seed);
+      result_.score = score(problem_, result_.partial->timetable);
+      if (result_.score.hard_violations > 0) return;
+      // The last repair has found what the search did not.
+      result_.status = csp::Status::solved;
+      result_.timetable = std::exchange(result_.partial, std::nullopt)->timetable;
+    }
   }
-  for (const Resource& resource : problem.resources) {
-    if (auto why = overload(problem, resource.name, resource.events); !why.empty()) return why;
+
+  csp::Options options_for(const csp::Model& whole) {
+    csp::Options options = request_.options;
+    if (options.limits.time) *options.limits.time -= SolveClock::now() - start_;
+    if (!request_.on_progress) return options;
+    options.on_improvement = [this, &whole](const csp::Solution& solution, csp::Value bound) {
+      if (request_.options.on_improvement) request_.options.on_improvement(solution, bound);
+      if (SolveClock::now() < next_report_) return;
+      request_.on_progress(request_.from ? whole.cost(solution) % move_weight
+                                         : whole.cost(solution));
+      next_report_ = SolveClock::now() + std::chrono::milliseconds(100);
+    };
+    return options;
   }
-  if (const auto group = detail::clashing_group(problem);
-      std::cmp_greater(group, problem.periods())) {
-    return fmt::format("{} events all clash with each other, so they need {} periods", group,
-                       group);
-  }
-  return {};
-}
+
+  const Problem& problem_;
+  const Request& request_;
+  SolveClock::time_point start_ = SolveClock::now();
+  SolveClock::time_point next_report_ = start_;
+  detail::Diagnosis diagnosis_;
+  Result result_;
+};
 
 }  // namespace
 
-Result solve(const Problem& problem, const csp::Options& options, const csp::LocalOptions& local,
-             const std::function<void(Cost)>& on_progress) {
-  using Clock = std::chrono::steady_clock;
-  const auto start = Clock::now();
-  const csp::Model stated = model(problem);
-  Result result{.reason = shortage(problem)};
-  if (result.reason.empty()) {
-    csp::Options run = options;
-    if (run.limits.time) *run.limits.time -= Clock::now() - start;
-    auto next_report = start;
-    if (on_progress) {
-      run.on_improvement = [&](const csp::Solution& solution, csp::Value bound) {
-        if (options.on_improvement) options.on_improvement(solution, bound);
-        if (Clock::now() < next_report) return;
-        on_progress(stated.cost(solution));
-        next_report = Clock::now() + std::chrono::milliseconds(100);
-      };
-    }
-    const auto answer = csp::solve(stated, run, local);
-    result.status = answer.status;
-    result.stats = answer.stats;
-    if (answer.solution) {
-      result.timetable = timetable_of(problem, *answer.solution);
-      result.score = score(problem, *result.timetable);
-      if (result.score.hard_violations > 0 || result.score.cost != stated.cost(*answer.solution)) {
-        throw std::logic_error("the solver and the scorer disagree on a timetable");
-      }
-    }
-  } else {
-    result.status = csp::Status::infeasible;
-  }
-  result.stats.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  return result;
+Result solve(const Problem& problem, const Request& request) {
+  return Scheduler(problem, request).run();
 }
 
 }  // namespace ferz::timetable

@@ -7,21 +7,56 @@
 
 namespace ferz::timetable {
 
+/// Why there is no timetable.
+struct Reason {
+  /// Empty if it is not known.
+  std::string sentence;
+  /// The labels of the rules that it takes, and the origins of the events that it counts.
+  std::vector<std::string> rules;
+  std::vector<std::string> events;
+};
+
+/// A timetable without clashes that leaves events out. It may break rules such as those on gaps,
+/// which a missing event can break.
+struct Partial {
+  struct Unplaced {
+    Index event = 0;
+    std::string obstacles;
+  };
+
+  Timetable timetable;
+  std::vector<Unplaced> unplaced;
+};
+
 struct Result {
   csp::Status status = csp::Status::unknown;
   /// Only ever one that breaks no hard rule.
   std::optional<Timetable> timetable;
-  /// The timetable's, from the plain scorer.
+  /// When a limit came first, if it was asked for.
+  std::optional<Partial> partial;
+  /// Of whichever of the two there is, from the plain scorer.
   Score score;
-  /// When infeasible: why, if counting shows it.
-  std::string reason;
+  Reason reason;
   csp::Stats stats;
 };
 
-/// The cheapest timetable that it can find within the limits. `on_progress` hears the best cost so
-/// far, a few times a second at most. Without a limit or a patience, it goes on to a proof.
-Result solve(const Problem& problem, const csp::Options& options = {},
-             const csp::LocalOptions& local = {},
-             const std::function<void(Cost)>& on_progress = {});
+struct Request {
+  /// Without a limit or a patience, it goes on to a proof.
+  csp::Options options;
+  /// These two are as in `csp::LocalOptions`.
+  std::optional<std::uint64_t> patience;
+  bool audit = false;
+  /// An earlier timetable, in which events may be unplaced. As few as possible then leave their
+  /// place, and the soft rules only choose between equally few.
+  std::optional<Timetable> from;
+  /// Without `from`: where the search begins, if this is not empty.
+  Timetable start;
+  bool wants_partial = false;
+  /// Hears the best cost so far, a few times a second at most.
+  std::function<void(Cost)> on_progress;
+};
+
+/// The cheapest timetable that it can find within the limits.
+Result solve(const Problem& problem, const Request& request = {});
 
 }  // namespace ferz::timetable

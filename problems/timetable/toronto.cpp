@@ -49,7 +49,7 @@ TorontoExams read_declared_exams(Lines& lines) {
 
 Problem read_toronto(Lines& students, Lines* exams, int periods) {
   TorontoExams known = exams != nullptr ? read_declared_exams(*exams) : TorontoExams{};
-  Problem problem{.periods_per_day = periods};
+  Problem problem{.periods_per_day = periods, .noun = "exam"};
   for (detail::Fields fields; !(fields = detail::next_fields(students, exam_separators)).empty();) {
     // The events hold the exams' numbers until all of those are known.
     Resource student{fmt::format("the student on line {}", students.number())};

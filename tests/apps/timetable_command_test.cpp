@@ -54,7 +54,9 @@ TEST_CASE("ferz exams solves and checks, and never prints a clash", "[apps]") {
   CHECK(stopped.err == "ferz: stopped by the step limit before a valid timetable was found\n");
   CHECK_FALSE(exists(shell.path("r")));
 
-  shell.refusal("ferz exams s.stu");
+  // In periods 1, 3, 1, 3, 2, three pairs are two apart and two pairs are one: 56 over five.
+  CHECK(shell.run("ferz exams ring.stu").err ==
+        "ferz: 3 periods, the fewest possible; cost 11.2000, optimal\n");
   shell.write("s.crs", "0001 2\n0002 3\n0003 1\n");
   CHECK_THAT(shell.refusal("ferz exams s.stu --periods 3"),
              Catch::Contains("s.stu:2: the exam 0004"));

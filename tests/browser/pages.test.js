@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import process from 'node:process';
@@ -80,20 +80,20 @@ const wholeStory = (page) => page.evaluate(() =>
 const overflows = (page) =>
   page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);
 
+before(async () => {
+  const name = process.env.FERZ_CHROMIUM ?? 'chromium';
+  browser = await chromium.launch({
+    executablePath: execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim(),
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'],
+  });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
 describe('the pages', () => {
-  before(async () => {
-    const name = process.env.FERZ_CHROMIUM ?? 'chromium';
-    browser = await chromium.launch({
-      executablePath: execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim(),
-      args: ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'],
-    });
-  });
-
-  after(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
-  });
-
   test('four queens under forward checking, step by step', () =>
     withPage('queens 4 --all --strategy fc --trace', async (page) => {
       const steps = [
@@ -260,6 +260,44 @@ describe('the pages', () => {
       assert.equal(await page.locator('i').count(), 0);
       assert.ok((await texts(page, '#nodes text')).includes(name));
       assert.ok((await texts(page, 'td')).includes(`${name}2`));
+    });
+  });
+});
+
+describe('timetables', () => {
+  const school = 'timetable school/lessons.csv --periods 6 --rooms school/rooms.csv --rules school/rules.csv';
+  before(() => cpSync(join(import.meta.dirname, '../../docs/examples'), folder, { recursive: true }));
+
+  test('a school has a grid for each class, teacher and room, and prints one a sheet', () =>
+    withPage(`${school} --steps 200000 --output`, async (page) => {
+      assert.deepEqual(await page.locator('#c0 h3').allInnerTexts(), ['7A', '7B', '8A']);
+      assert.equal(await page.locator('#c1 section').count(), 8);
+      assert.equal(await page.locator('#c0-1 td div').count(), 25);
+      assert.match(await page.locator('#c0-2 td').first().innerText(), /Music\s+T. Hazel/);
+      assert.match(await page.locator('.notes').innerText(), /rules.csv:14: preferred rooms/);
+      await page.getByRole('link', { name: 'T. Oak' }).click();
+      assert.equal(await page.locator(':target h3').innerText(), 'T. Oak');
+      const sheets = (await page.pdf({ preferCSSPageSize: true })).toString('latin1').match(/\/Type \/Page\b/g);
+      assert.equal(sheets?.length, (await page.locator('section').count()) + 1);
+    }));
+
+  test('a phone scrolls the grids, and not the page', () =>
+    withPage(`${school} --first-valid --output`, async (page) => {
+      assert.equal(await overflows(page), false);
+    }, phone));
+
+  test('a session has a list for each student', () =>
+    withPage('exams exams/enrolments.csv --periods exams/periods.csv --rules exams/rules.csv --first-valid --output', async (page) => {
+      assert.equal(await page.locator('#c2 section').count(), 30);
+      assert.match(await page.locator('#c2-0 tbody tr').first().innerText(), /^Thu 6 May 2027, 09:00.11:00\s+Writing$/);
+    }));
+
+  test('names stay text', () => {
+    writeFileSync(join(folder, 'odd.csv'), 'subject,teacher,class,per_week\n<b>x,<img src=y>,</td>&amp;,1\n');
+    return withPage('timetable odd.csv --periods 1 --title </title><i> --output', async (page) => {
+      assert.equal(await page.locator('b, i, img').count(), 0);
+      assert.equal(await page.title(), '</title><i>');
+      assert.deepEqual(await page.locator('h3').allInnerTexts(), ['</td>&amp;', '<img src=y>']);
     });
   });
 });

@@ -57,8 +57,13 @@ TEST_CASE("the commands in the docs print what the docs say", "[slow]") {
   int run = 0;
   for (const auto& page : pages) {
     const support::Shell shell;
+    create_directory(shell.path("docs"));
+    copy(root / "docs/examples", shell.path("docs/examples"),
+         std::filesystem::copy_options::recursive);
+    std::string prefix = "exec 2>&1; ";
     for (const auto& [command, wanted] : examples_in(page)) {
-      const auto outcome = shell.run("exec 2>&1; " + command);
+      const auto outcome = shell.run(prefix + command);
+      if (command.starts_with("cd ")) prefix += command + "; ";
       INFO(page << ": " << command << "\nprinted:\n" << outcome.out);
       CHECK(matches(outcome.out, wanted));
       ++run;

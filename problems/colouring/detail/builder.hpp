@@ -23,6 +23,7 @@ class Builder {
   /// A self-loop is ignored with a warning.
   void edge(Vertex a, Vertex b, std::size_t line);
 
+  [[nodiscard]] const std::string& name() const { return file_; }
   [[nodiscard]] Error error(std::size_t line, std::string_view message) const;
   void warn(std::size_t line, std::string_view message);
 

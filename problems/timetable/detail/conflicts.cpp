@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "problems/colouring/colour.hpp"
-
 namespace ferz::timetable::detail {
 namespace {
 
@@ -64,13 +62,13 @@ std::vector<Conflict> conflicts(const Problem& problem) {
   return conflicts(problem, every_resource(problem));
 }
 
-std::uint32_t clashing_group(const Problem& problem) {
+colouring::Graph clash_graph(const Problem& problem) {
   std::vector<colouring::Vertex> required;
   for (Index event = 0; event < problem.events.size(); ++event) {
     if (!problem.events[event].unplaced_cost) required.push_back(event);
   }
   const colouring::Graph graph = conflict_graph(problem, every_resource(problem));
-  return colouring::minimise(graph.induced(required), {.first_valid = true}).lower_bound;
+  return required.size() == graph.size() ? graph : graph.induced(required);
 }
 
 }  // namespace ferz::timetable::detail

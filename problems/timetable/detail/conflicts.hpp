@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "problems/colouring/graph.hpp"
 #include "problems/timetable/problem.hpp"
 
 namespace ferz::timetable::detail {
@@ -18,7 +19,7 @@ std::vector<Conflict> conflicts(const Problem& problem, std::span<const Index> r
 /// The same for all resources.
 std::vector<Conflict> conflicts(const Problem& problem);
 
-/// The size of a group of events that must be placed and all clash with each other, found greedily.
-std::uint32_t clashing_group(const Problem& problem);
+/// The graph of the events that must be placed, with an edge where two share a resource.
+colouring::Graph clash_graph(const Problem& problem);
 
 }  // namespace ferz::timetable::detail

@@ -2,7 +2,6 @@
 #include <sstream>
 
 #include "problems/timetable/itc.hpp"
-#include "problems/timetable/model.hpp"
 #include "problems/timetable/solve.hpp"
 #include "problems/timetable/toronto.hpp"
 #include "tests/problems/timetable/samples.hpp"
@@ -33,96 +32,7 @@ std::vector<tt::Cost> amounts_of(const tt::Problem& problem, const tt::Given& gi
   return amounts;
 }
 
-/// Every feature of the model at once, on few enough events to try every timetable.
-tt::Problem random_timetabling(csp::Random& random) {
-  const auto roll = [&](int least, int most) {
-    return least + static_cast<int>(random.below(most - least + 1));
-  };
-  tt::Problem problem{.days = 2, .periods_per_day = roll(2, 3)};
-  problem.rooms.resize(roll(0, 2), "room");
-  for (int left = roll(1, 3); left > 0; --left) {
-    tt::Event event{.length = roll(0, 3) == 0 ? 2 : 1,
-                    .needs_room = roll(0, 2) > 0 && !problem.rooms.empty()};
-    event.periods.resize(roll(0, 1) * problem.periods());
-    event.rooms.resize(roll(0, 1) * problem.rooms.size());
-    for (auto* list : {&event.periods, &event.rooms}) {
-      for (auto&& allowed : *list) allowed = roll(0, 3) > 0;
-    }
-    if (roll(0, 2) == 0) event.unplaced_cost = roll(0, 9);
-    problem.events.push_back(event);
-  }
-  const auto some = [&](bool with_rooms) {
-    std::vector<tt::Index> events;
-    for (tt::Index e = 0; e < problem.events.size(); ++e) {
-      if (roll(0, 3) > 0 && (!with_rooms || problem.events[e].needs_room)) events.push_back(e);
-    }
-    return events;
-  };
-  const auto prices = [&](std::size_t size) {
-    std::vector<tt::Cost> list(size);
-    for (tt::Cost& price : list) price = std::max(roll(-2, 3), 0);
-    return list;
-  };
-  problem.resources = {{"one", some(false)}, {"two", some(false)}};
-  problem.rules = {
-      {"a",
-       {},
-       tt::Preference{some(false), prices(problem.periods()), prices(problem.rooms.size())}},
-      {"b", {}, tt::Variety{some(false), tt::Variety::Of::days, roll(0, 2)}},
-      {"c", {}, tt::Variety{some(true), tt::Variety::Of::rooms, 0, 1}},
-      {"d", {}, tt::Isolation{0}},
-      {"e", {}, tt::Proximity{{0, 1}, prices(4)}}};
-  for (tt::Rule& rule : problem.rules) {
-    if (roll(0, 5) > 0) rule.weight = roll(0, 4);
-  }
-  return problem;
-}
-
-/// The least cost of any valid timetable, by the plain scorer.
-std::optional<tt::Cost> cheapest_by_scorer(const tt::Problem& problem, tt::Timetable& partial) {
-  if (partial.size() == problem.events.size()) {
-    const auto result = score(problem, partial);
-    return result.hard_violations == 0 ? std::optional(result.cost) : std::nullopt;
-  }
-  tt::Timetable places{std::nullopt};
-  for (int period = 0; period < problem.periods(); ++period) {
-    if (!problem.events[partial.size()].needs_room) {
-      places.emplace_back(tt::Placement{period});
-      continue;
-    }
-    for (tt::Index room = 0; room < problem.rooms.size(); ++room)
-      places.emplace_back(tt::Placement{period, room});
-  }
-  std::optional<tt::Cost> best;
-  for (const auto& place : places) {
-    partial.push_back(place);
-    if (const auto cost = cheapest_by_scorer(problem, partial); cost && (!best || cost < best))
-      best = cost;
-    partial.pop_back();
-  }
-  return best;
-}
-
 }  // namespace
-
-TEST_CASE("small timetables are as cheap as any that the scorer accepts", "[problems]") {
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    CAPTURE(seed);
-    csp::Random random(seed);
-    const tt::Problem problem = random_timetabling(random);
-    tt::Timetable partial;
-    const auto best = cheapest_by_scorer(problem, partial);
-    for (const auto method : {csp::Method::automatic, csp::Method::search, csp::Method::local}) {
-      csp::Options options{.method = method, .seed = seed};
-      if (method == csp::Method::local) options.limits.steps = best ? 8000 : 20;
-      const auto result =
-          solve(problem, options, {.audit = method == csp::Method::local && seed % 8 == 0});
-      REQUIRE(result.timetable.has_value() == best.has_value());
-      if (best) REQUIRE(result.score.cost == *best);
-      if (!best && method != csp::Method::local) REQUIRE(result.status == csp::Status::infeasible);
-    }
-  }
-}
 
 TEST_CASE("an ITC timetable is scored rule by rule", "[problems]") {
   const tt::Problem problem = faculty_from(timetable_samples::faculty);
@@ -177,10 +87,10 @@ TEST_CASE("a faulty ITC file is refused with its line", "[problems]") {
 }
 
 TEST_CASE("counting shows at once that some timetables cannot be made", "[problems]") {
-  CHECK(solve(faculty_from(faculty_with("Ash 2 2", "Ash 6 2"))).reason ==
-        "course Art needs 6 periods, and has 5");
-  CHECK(solve(faculty_from(faculty_with("Ash 1 1", "Ash 5 1"))).reason ==
-        "teacher Ash needs 7 periods, and has 6");
+  CHECK(solve(faculty_from(faculty_with("Ash 2 2", "Ash 6 2"))).reason.sentence ==
+        "course Art has 6 events and 5 free periods");
+  CHECK(solve(faculty_from(faculty_with("Ash 1 1", "Ash 5 1"))).reason.sentence ==
+        "teacher Ash has 7 events and 6 free periods");
   std::string pairs;
   for (int a = 0; a < 30; ++a) {
     for (int b = 0; b < a; ++b) pairs += fmt::format("{} {}\n", a, b);
@@ -188,7 +98,7 @@ TEST_CASE("counting shows at once that some timetables cannot be made", "[proble
   const auto result =
       solve(from_text(pairs, [](auto& lines) { return tt::read_toronto(lines, nullptr, 29); }));
   CHECK(result.status == csp::Status::infeasible);
-  CHECK_THAT(result.reason, Catch::StartsWith("30 events all clash"));
+  CHECK_THAT(result.reason.sentence, Catch::StartsWith("30 exams all clash"));
 }
 
 TEST_CASE("a Toronto session is read, scored and checked against its exams", "[problems]") {
@@ -221,10 +131,10 @@ TEST_CASE("the public timetables are solved, and never below the best known cost
     auto file = ferz::open_input(*support::public_data("itc2007/" + row.at("instance") + ".ctt"));
     ferz::Lines lines(file, row.at("instance"));
     const tt::Problem problem = tt::read_itc(lines);
-    const auto result = solve(problem, {.limits = {.steps = 400'000}});
+    const auto result = solve(problem, {{.limits = {.steps = 400'000}}});
     REQUIRE(result.timetable);
     CHECK(result.score.cost >= std::stoi(row.at("best_known")));
-    CHECK(result.score.cost < solve(problem, {.first_valid = true}).score.cost / 5);
+    CHECK(result.score.cost < solve(problem, {{.first_valid = true}}).score.cost / 5);
   }
   for (const auto& row : support::public_table("toronto/known.csv")) {
     CAPTURE(row.at("instance"));
@@ -237,7 +147,7 @@ TEST_CASE("the public timetables are solved, and never below the best known cost
     CHECK(problem.events.size() == std::stoul(row.at("exams")));
     CHECK(problem.resources.size() == std::stoul(row.at("students")));
     const bool published = row.contains("published_cost") && !row.at("published_cost").empty();
-    const auto result = solve(problem, {.limits = {.steps = 400'000}, .first_valid = !published});
+    const auto result = solve(problem, {{.limits = {.steps = 400'000}, .first_valid = !published}});
     REQUIRE(result.timetable);
     const double cost = static_cast<double>(result.score.cost) / std::stod(row.at("students"));
     if (published) CHECK(cost == Approx(std::stod(row.at("published_cost"))).epsilon(0.15));

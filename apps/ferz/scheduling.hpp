@@ -1,0 +1,99 @@
+#pragma once
+
+#include <list>
+
+#include "apps/ferz/progress.hpp"
+#include "apps/ferz/report.hpp"
+#include "problems/timetable/calendars.hpp"
+#include "problems/timetable/pages.hpp"
+
+namespace ferz::cli {
+
+/// What `ferz timetable` and `ferz exams` share: all but their formats.
+class SchedulingCommand {
+ public:
+  virtual ~SchedulingCommand() = default;
+
+  Exit run(Output& output);
+
+ protected:
+  void add_common_flags(CLI::App& command, const char* about_file);
+
+  /// The lines of a file that an option names, or null. They last as long as the command.
+  Lines* open(const std::optional<std::string>& path);
+  /// The first line that is not blank, which stays unread.
+  static std::string first_words(Lines& lines);
+  /// Throws Error if one of these options was given.
+  void refuse(const std::vector<std::string>& options, std::string_view format) const;
+  [[nodiscard]] bool output_ends_with(std::string_view extension) const;
+  /// From the options, with this many periods a day of so many minutes unless those say otherwise.
+  /// It tells the user what it has assumed, unless the files have dates or times of their own.
+  [[nodiscard]] timetable::Term term(std::optional<int> periods, int minutes, bool dated = false,
+                                     bool timed = false) const;
+
+  virtual void read(Lines& lines) = 0;
+  [[nodiscard]] virtual const timetable::Problem& problem() const = 0;
+  virtual timetable::Given read_answer(Lines& lines, bool outdated) = 0;
+  /// It may change the problem, and set what the format adds.
+  virtual timetable::Result solve(const timetable::Request& request) {
+    return timetable::solve(problem(), request);
+  }
+  /// Whether the format can say that a timetable is partial.
+  [[nodiscard]] virtual bool shows_partial() const = 0;
+  [[nodiscard]] virtual std::string text(const timetable::Timetable& answer,
+                                         const timetable::Partial* partial) const = 0;
+  [[nodiscard]] virtual std::string page(const timetable::Handout& handout) const = 0;
+  /// Throws Error now if the calendars could not be made later.
+  [[nodiscard]] virtual timetable::Term calendar_term() const = 0;
+  virtual void calendars(const timetable::Timetable& answer, const timetable::Term& term,
+                         const timetable::CalendarSink& sink) const = 0;
+  /// The fields that name an event, and those that say where it is.
+  [[nodiscard]] virtual Json event_fields(timetable::Index event) const = 0;
+  [[nodiscard]] virtual Json place_fields(timetable::Placement place) const = 0;
+  /// A cost as the format's users state it.
+  [[nodiscard]] virtual Json stated(timetable::Cost cost) const { return cost; }
+
+  std::string file_;
+  std::optional<std::string> rooms_;
+  std::optional<std::string> rules_;
+  /// What a format adds to the JSON, and says before the cost.
+  Json extra_fields_ = Json::object();
+  std::string summary_;
+
+ private:
+  struct OpenFile {
+    explicit OpenFile(const std::string& path)
+        : input(path), lines(input.stream(), input.name(), std::size_t{1} << 27) {}
+
+    Input input;
+    Lines lines;
+  };
+
+  Exit check(Lines& lines, Output& output);
+  Exit search(Output& output);
+  Exit print(const timetable::Result& result, Output& output);
+  void hand_out(const timetable::Handout& handout);
+  [[nodiscard]] Json answer_fields(const timetable::Result& result) const;
+  [[nodiscard]] Json score_fields(const timetable::Score& score) const;
+  [[nodiscard]] std::string cost_label(timetable::Cost cost) const;
+  [[nodiscard]] std::string title() const;
+
+  CLI::App* command_ = nullptr;
+  Settings settings_;
+  bool first_valid_ = false;
+  std::optional<std::string> output_;
+  std::optional<std::string> check_;
+  std::optional<std::string> from_;
+  std::optional<std::string> calendars_;
+  std::optional<std::string> title_;
+  std::optional<std::string> start_date_;
+  std::vector<std::string> times_;
+  int weeks_ = 12;
+  std::list<OpenFile> files_;
+  bool standard_input_taken_ = false;
+  std::optional<timetable::Timetable> old_;
+  std::optional<timetable::Term> term_;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace ferz::cli

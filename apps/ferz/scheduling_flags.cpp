@@ -1,0 +1,134 @@
+// The options of the scheduling commands, and the files and dates that they name.
+
+#include <filesystem>
+
+#include "apps/ferz/scheduling.hpp"
+#include "problems/common/text.hpp"
+
+namespace ferz::cli {
+namespace {
+
+std::pair<int, int> bell_of(std::string_view text) {
+  const auto ends = split(text, "-");
+  const auto start = ends.size() == 2 ? parse_time(ends[0]) : std::nullopt;
+  const auto end = ends.size() == 2 ? parse_time(ends[1]) : std::nullopt;
+  if (!start || !end || *start >= *end)
+    throw Error("--times takes times such as 08:30-09:15, not " + quote(text));
+  return {*start, *end};
+}
+
+Date first_day_of(const std::optional<std::string>& text) {
+  if (!text) {
+    const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+    return today + (std::chrono::Monday - std::chrono::weekday(today));
+  }
+  const auto [a, b] = parse_date(*text);
+  if (a.has_value() == b.has_value() && (!a || a != b))
+    throw Error("--start-date takes a date such as 2027-01-04, not " + quote(*text));
+  return a ? *a : *b;
+}
+
+}  // namespace
+
+void SchedulingCommand::add_common_flags(CLI::App& command, const char* about_file) {
+  command_ = &command;
+  command.add_option("FILE", file_, about_file)->required()->type_name("");
+  command.add_option("--rooms", rooms_, "A CSV file with the columns room, seats, kind")
+      ->type_name("FILE");
+  command.add_option("--rules", rules_, "A CSV file with a rule in each row")->type_name("FILE");
+  auto* from =
+      command
+          .add_option("--from", from_, "Repair this earlier timetable with as few moves as can be")
+          ->type_name("FILE");
+  auto* first =
+      command.add_flag("--first-valid", first_valid_, "Stop at the first valid timetable");
+  auto* check =
+      command.add_option("--check", check_, "Score the timetable in a file, rule by rule");
+  command
+      .add_option("--output", output_,
+                  "Write the timetable to this file; as a page if it ends in .html")
+      ->type_name("FILE");
+  command.add_option("--title", title_, "The title of the page")->type_name("TEXT");
+  auto* calendars =
+      command.add_option("--calendars", calendars_, "Write iCalendar files to this folder")
+          ->type_name("DIR");
+  command
+      .add_option("--start-date", start_date_,
+                  "The calendars' first day (default: the coming Monday)")
+      ->type_name("DATE")
+      ->needs(calendars);
+  command
+      .add_option("--times", times_, "The times of a day's periods: 08:30-09:15,09:20-10:05,...")
+      ->type_name("LIST")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->needs(calendars);
+  if (command.get_name() == "timetable")
+    add_integer(command, "--weeks", &weeks_, 1, 520,
+                "The weeks that the calendars run for (default: 12)")
+        ->needs(calendars);
+  settings_.add_to(command);
+  check->type_name("FILE")->excludes(first, from, command.get_option("--trace"));
+}
+
+Lines* SchedulingCommand::open(const std::optional<std::string>& path) {
+  if (!path) return nullptr;
+  if (path == "-" && std::exchange(standard_input_taken_, true))
+    throw Error("only one file can be standard input");
+  for (const std::string_view workbook : {".xlsx", ".xls", ".ods", ".numbers"}) {
+    if (lower_case(*path).ends_with(workbook))
+      throw Error(*path + ": this is a workbook; save the sheet as 'CSV UTF-8'");
+  }
+  // Only an earlier timetable may be replaced by the new one.
+  std::error_code missing;
+  if (output_ && path != from_ && std::filesystem::equivalent(*path, *output_, missing))
+    throw Error("--output would replace the input file " + *path);
+  return &files_.emplace_back(*path).lines;
+}
+
+std::string SchedulingCommand::first_words(Lines& lines) {
+  for (const std::string& line : lines.peek(50)) {
+    if (!trim(line).empty()) return lower_case(trim(line));
+  }
+  return {};
+}
+
+void SchedulingCommand::refuse(const std::vector<std::string>& options,
+                               std::string_view format) const {
+  for (const std::string& option : options) {
+    if (command_->count(option) > 0)
+      throw Error(fmt::format("{} does not go with {}", option, format));
+  }
+}
+
+bool SchedulingCommand::output_ends_with(std::string_view extension) const {
+  return output_ && lower_case(*output_).ends_with(extension);
+}
+
+timetable::Term SchedulingCommand::term(std::optional<int> periods, int minutes, bool dated,
+                                        bool timed) const {
+  timetable::Term term{first_day_of(start_date_), weeks_};
+  for (const std::string& text : times_) {
+    if (const auto bell = bell_of(text);
+        term.bells.empty() || term.bells.back().second <= bell.first) {
+      term.bells.push_back(bell);
+    } else {
+      throw Error("in --times, " + quote(text) + " starts before the period before it has ended");
+    }
+  }
+  if (!times_.empty() && periods && std::ssize(times_) != *periods)
+    throw Error(
+        fmt::format("--times has {} times, and a day has {} periods", times_.size(), *periods));
+  minutes = std::max(std::min(minutes, 15 * 60 / periods.value_or(1)), 1);
+  for (int i = 0; times_.empty() && i < periods.value_or(1); ++i)
+    term.bells.emplace_back(9 * 60 + i * minutes, 9 * 60 + (i + 1) * minutes);
+  if (!dated && !start_date_)
+    say(fmt::format("the calendars start on {}; --start-date sets another day",
+                    spoken_date(term.first_day)));
+  if (!timed && times_.empty())
+    say(fmt::format("the calendars' periods take {} minutes each from 09:00; --times sets others",
+                    minutes));
+  return term;
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <pugixml.hpp>
+#include <string>
+#include <vector>
+
+#include "problems/common/error.hpp"
+
+namespace ferz::detail {
+
+/// A parsed XML text that knows the line of each element.
+class XmlFile {
+ public:
+  /// Throws Error if it is not XML. `name` is for messages.
+  XmlFile(const std::string& text, std::string name) : name_(std::move(name)) {
+    for (auto at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
+      line_ends_.push_back(static_cast<std::ptrdiff_t>(at));
+    }
+    if (const auto parsed = document_.load_buffer(text.data(), text.size()); !parsed) {
+      throw Error(name_, line_at(parsed.offset),
+                  fmt::format("not valid XML: {}", parsed.description()));
+    }
+  }
+
+  pugi::xml_document& document() { return document_; }
+  [[nodiscard]] std::size_t line(pugi::xml_node node) const { return line_at(node.offset_debug()); }
+  /// FILE:LINE.
+  [[nodiscard]] std::string origin(pugi::xml_node node) const {
+    return fmt::format("{}:{}", name_, line(node));
+  }
+  [[nodiscard]] Error error(pugi::xml_node node, std::string_view message) const {
+    return {name_, line(node), message};
+  }
+
+ private:
+  [[nodiscard]] std::size_t line_at(std::ptrdiff_t offset) const {
+    return 1 + static_cast<std::size_t>(std::ranges::lower_bound(line_ends_, offset) -
+                                        line_ends_.begin());
+  }
+
+  std::string name_;
+  std::vector<std::ptrdiff_t> line_ends_;
+  pugi::xml_document document_;
+};
+
+}  // namespace ferz::detail

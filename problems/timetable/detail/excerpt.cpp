@@ -1,0 +1,94 @@
+#include "problems/timetable/detail/excerpt.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace ferz::timetable::detail {
+namespace {
+
+constexpr Index left_out = UINT32_MAX;
+
+std::vector<Index> renumbered(const std::vector<Index>& list, const std::vector<Index>& numbers) {
+  std::vector<Index> kept;
+  for (const Index entry : list) {
+    if (numbers[entry] != left_out) kept.push_back(numbers[entry]);
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string> labels(const Problem& problem) {
+  std::vector<std::string> list;
+  std::set<std::string_view> seen;
+  for (const Rule& rule : problem.rules) {
+    if (seen.insert(rule.label()).second) list.push_back(rule.label());
+  }
+  return list;
+}
+
+std::vector<std::string> origins(const Problem& problem, const std::vector<Index>& events) {
+  std::vector<std::string> list;
+  std::set<std::string_view> seen{""};
+  for (const Index event : events) {
+    const std::string& origin = problem.events[event].origin;
+    if (seen.insert(origin).second) list.push_back(origin);
+  }
+  return list;
+}
+
+bool only_worsens(const Rule& rule) {
+  if (const auto* tally = std::get_if<Tally>(&rule.what)) {
+    return tally->of == Tally::Of::periods || tally->of == Tally::Of::starts ||
+           tally->of == Tally::Of::busy_days || tally->of == Tally::Of::long_runs;
+  }
+  if (const auto* variety = std::get_if<Variety>(&rule.what)) return variety->least == 0;
+  return !std::holds_alternative<Isolation>(rule.what);
+}
+
+Problem excerpt(const Problem& problem, std::vector<Index> events) {
+  Problem part{.days = problem.days,
+               .periods_per_day = problem.periods_per_day,
+               .rooms = problem.rooms,
+               .seats = problem.seats,
+               .breaks = problem.breaks,
+               .noun = problem.noun,
+               .day_names = problem.day_names,
+               .period_names = problem.period_names};
+  std::sort(events.begin(), events.end());
+  std::vector<Index> numbers(problem.events.size(), left_out);
+  for (const Index event : events) {
+    if (numbers[event] != left_out || problem.events[event].unplaced_cost) continue;
+    numbers[event] = static_cast<Index>(part.events.size());
+    part.events.push_back(problem.events[event]);
+  }
+  std::vector<Index> resources(problem.resources.size(), left_out);
+  for (Index i = 0; i < resources.size(); ++i) {
+    auto kept = renumbered(problem.resources[i].events, numbers);
+    if (kept.size() < 2) continue;
+    resources[i] = static_cast<Index>(part.resources.size());
+    part.resources.push_back({problem.resources[i].name, std::move(kept)});
+  }
+  for (const Rule& rule : problem.rules) {
+    if (rule.weight) continue;
+    std::visit(
+        [&]<typename What>(const What& what) {
+          if constexpr (std::is_same_v<What, Proximity>) {
+            part.rules.push_back(
+                {rule.name,
+                 {},
+                 Proximity{renumbered(what.resources, resources), what.by_distance},
+                 rule.origin});
+          } else if constexpr (!std::is_same_v<What, Isolation>) {
+            auto kept = renumbered(what.events, numbers);
+            const std::size_t least = std::is_same_v<What, Pairing> ? 2 : 1;
+            if (only_worsens(rule) ? kept.size() < least : kept.size() < what.events.size()) return;
+            std::get<What>(part.rules.emplace_back(rule).what).events = std::move(kept);
+          }
+        },
+        rule.what);
+  }
+  return part;
+}
+
+}  // namespace ferz::timetable::detail

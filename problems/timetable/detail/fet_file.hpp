@@ -1,0 +1,56 @@
+#pragma once
+
+#include "problems/common/detail/xml.hpp"
+#include "problems/timetable/fet.hpp"
+
+namespace ferz::timetable::detail {
+
+/// A FET file once all but its constraints has been read. In FET, letter case tells names apart.
+struct FetFile {
+  /// The names of one kind of thing.
+  struct List {
+    std::string_view noun;
+    std::map<std::string, Index, std::less<>> numbers;
+  };
+
+  struct Activity {
+    Index subject = 0;
+    std::vector<Index> teachers;
+    std::vector<Index> sets;
+    std::vector<Index> tags;
+    /// Its position, from 1, among the parts of a split activity.
+    int component = 1;
+    int students = 0;
+  };
+
+  ferz::detail::XmlFile xml;
+  List days{"day"};
+  List hours{"hour"};
+  List subjects{"subject"};
+  List tags{"activity tag"};
+  List teachers{"teacher"};
+  List rooms{"room"};
+  /// Years, groups and subgroups.
+  List sets{"set of students"};
+  /// By set: the smallest sets in it, and the events that any of those has.
+  std::vector<std::vector<Index>> leaves;
+  std::vector<Resource> students;
+  std::vector<int> capacities;
+  /// By event.
+  std::vector<Activity> activities;
+  /// By id: the event, or nothing if the activity is switched off.
+  std::map<int, std::optional<Index>> events;
+
+  /// The number of the name that the element holds. These throw Error.
+  [[nodiscard]] Index known(const List& list, pugi::xml_node element) const;
+  /// The child of that name, which must be there.
+  [[nodiscard]] pugi::xml_node child(pugi::xml_node parent, const char* name) const;
+  [[nodiscard]] int integer(pugi::xml_node element, int least, int most) const;
+};
+
+/// Whether a flag such as `Active` is set. `usual` is for one that is not there.
+bool fet_flag(pugi::xml_node element, bool usual);
+
+void add_fet_rules(const FetFile& file, pugi::xml_node root, FetSchool& fet);
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,115 @@
+#include "problems/timetable/detail/partial.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "problems/timetable/detail/breaches.hpp"
+#include "problems/timetable/detail/excerpt.hpp"
+#include "problems/timetable/detail/places.hpp"
+#include "problems/timetable/detail/words.hpp"
+#include "problems/timetable/model.hpp"
+
+namespace ferz::timetable::detail {
+namespace {
+
+/// Any event may stay out. The hard rules that this could break become soft, and the soft ones go.
+Problem loosened(Problem problem) {
+  for (Event& event : problem.events) event.unplaced_cost = 100 * event.length;
+  std::erase_if(problem.rules, [](const Rule& rule) { return rule.weight.has_value(); });
+  for (Rule& rule : problem.rules) {
+    if (!only_worsens(rule)) rule.weight = 1;
+  }
+  return problem;
+}
+
+class Obstacles {
+ public:
+  Obstacles(const Problem& loose, Timetable timetable)
+      : problem_(loose),
+        timetable_(std::move(timetable)),
+        places_(places(loose)),
+        resources_(resources_by_event(loose)) {}
+
+  /// What stands in the way, in how many of the periods where the event may start.
+  std::string of(Index event) {
+    std::map<std::string, Cost> causes;
+    Cost starts = 0;
+    for (int start = 0; start < problem_.periods(); ++start) {
+      if (!places_[event].starts[start]) continue;
+      ++starts;
+      for (auto& cause : at(event, start)) ++causes[std::move(cause)];
+    }
+    std::vector<std::pair<std::string, Cost>> ranked(causes.begin(), causes.end());
+    std::stable_sort(ranked.begin(), ranked.end(),
+                     [](const auto& a, const auto& b) { return a.second > b.second; });
+    std::string text = "of its " + counted(starts, "possible period");
+    for (std::size_t i = 0; i < std::min<std::size_t>(ranked.size(), 4); ++i) {
+      text += fmt::format("{} {} in {}", i == 0 ? "," : ";", ranked[i].first, ranked[i].second);
+    }
+    return text;
+  }
+
+ private:
+  std::vector<std::string> at(Index event, int start) {
+    std::vector<std::string> causes;
+    const auto overlaps = [&](Index other) {
+      const auto& place = timetable_[other];
+      return place && place->period < start + problem_.events[event].length &&
+             start < place->period + problem_.events[other].length;
+    };
+    for (const Index index : resources_[event]) {
+      const Resource& resource = problem_.resources[index];
+      if (std::any_of(resource.events.begin(), resource.events.end(), overlaps))
+        causes.push_back(resource.name + " is busy");
+    }
+    if (!causes.empty()) return causes;
+    timetable_[event] = Placement{start};
+    for (const Rule& rule : problem_.rules) {
+      const auto* tally = std::get_if<Tally>(&rule.what);
+      const auto* pairing = std::get_if<Pairing>(&rule.what);
+      const auto* events = tally != nullptr     ? &tally->events
+                           : pairing != nullptr ? &pairing->events
+                                                : nullptr;
+      const bool concerned = events != nullptr
+                                 ? std::find(events->begin(), events->end(), event) != events->end()
+                                 : std::holds_alternative<Proximity>(rule.what);
+      if (!rule.weight && concerned && !breaches(problem_, timetable_, rule).empty())
+        causes.push_back("a rule (" + rule.label() + ") forbids it");
+    }
+    timetable_[event].reset();
+    if (causes.empty())
+      causes.emplace_back(places_[event].rooms.back() ? "nothing stands in its way"
+                                                      : "the rooms are taken");
+    return causes;
+  }
+
+  const Problem& problem_;
+  Timetable timetable_;
+  std::vector<Places> places_;
+  std::vector<std::vector<Index>> resources_;
+};
+
+}  // namespace
+
+Partial partial_from(const Problem& problem, const Timetable& nearest, std::uint64_t seed) {
+  constexpr std::size_t most_explained = 200;
+  const Problem loose = loosened(problem);
+  const csp::Model stated = model(loose);
+  const csp::Options options{.method = csp::Method::local,
+                             .threads = 1,
+                             .limits = {.steps = 5000 + 3 * problem.events.size()},
+                             .seed = seed};
+  const auto found = csp::solve(
+      stated, options, {.start = choices_of(loose, stated, nearest), .stay_near_start = true});
+  Partial partial{found.solution ? timetable_of(loose, *found.solution)
+                                 : Timetable(nearest.size())};
+  Obstacles obstacles(loose, partial.timetable);
+  for (Index event = 0; event < nearest.size(); ++event) {
+    if (partial.timetable[event]) continue;
+    const bool explained = partial.unplaced.size() < most_explained;
+    partial.unplaced.push_back({event, explained ? obstacles.of(event) : "not looked into"});
+  }
+  return partial;
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,133 @@
+#include "problems/timetable/detail/rule_batch.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "problems/common/error.hpp"
+#include "problems/timetable/detail/conflicts.hpp"
+#include "problems/timetable/detail/measures.hpp"
+#include "problems/timetable/detail/places.hpp"
+
+namespace ferz::timetable::detail {
+
+void RuleBatch::add(const Preference& rule, Cost weight) {
+  auto periods = rule.periods;
+  auto rooms = rule.rooms;
+  if (!rooms.empty() || rule.no_room != 0) {
+    rooms.resize(problem_.rooms.size());
+    rooms.resize(grid_.columns, rule.no_room);
+  }
+  for (auto* prices : {&periods, &rooms}) {
+    for (Cost& price : *prices) {
+      if (__builtin_mul_overflow(price, weight, &price)) throw Error("a price is too large");
+    }
+  }
+  for (const Index event : rule.events) prices_.push_back({pieces_[event].var, periods, rooms});
+}
+
+void RuleBatch::add(const Closure& rule, Cost weight) {
+  for (const Index event : rule.events) {
+    if (!problem_.events[event].needs_room) continue;
+    std::vector<bool> starts(problem_.periods());
+    for (int start = 0; start < problem_.periods(); ++start)
+      starts[start] = touches(problem_, event, start, rule.periods);
+    const auto price = [grid = grid_, starts, rooms = rule.rooms, weight](auto values) {
+      const csp::Value cell = values[0];
+      return grid.contains(cell) && grid.column(cell) < std::ssize(rooms) &&
+                     rooms[grid.column(cell)] && starts[grid.row(cell)]
+                 ? weight
+                 : 0;
+    };
+    others_.push_back(csp::price({pieces_[event].var}, price));
+  }
+}
+
+void RuleBatch::add(const Variety& rule, Cost weight) {
+  csp::Variety group{.least = rule.least, .most = rule.most, .weight = weight};
+  for (const Index event : rule.events) group.vars.push_back(pieces_[event].var);
+  (rule.of == Variety::Of::days ? days_ : rooms_).push_back(std::move(group));
+}
+
+void RuleBatch::add(const Isolation& rule, Cost weight) {
+  if (!isolation_measure_) {
+    isolation_measure_ = measures_.size();
+    measures_.emplace_back(
+        [](std::uint64_t busy) { return std::popcount(busy & ~(busy << 1) & ~(busy >> 1)); });
+  }
+  auto& group = groups_.emplace_back(csp::PieceGroup{.weight = weight});
+  group.measures.assign(problem_.days, *isolation_measure_);
+  for (const Index event : problem_.resources[rule.resource].events)
+    group.pieces.push_back(pieces_[event]);
+}
+
+void RuleBatch::add(const Proximity& rule, Cost weight) {
+  std::vector<csp::WeightedPair> pairs;
+  for (const auto& [first, second, shared] : conflicts(problem_, rule.resources)) {
+    pairs.push_back({pieces_[first].var, pieces_[second].var,
+                     shared * std::clamp<Cost>(weight, -1, csp::max_weight + 1)});
+  }
+  others_.push_back(csp::distance_costs(grid_, csp::Axis::row, pairs, rule.by_distance));
+}
+
+void RuleBatch::add(const Tally& rule, Cost weight) {
+  csp::PieceGroup group{.weight = weight, .window = rule.days, .allowance = rule.most};
+  Cost length = 0;
+  for (const Index event : rule.events) {
+    group.pieces.push_back(
+        {pieces_[event].var, rule.of == Tally::Of::starts ? 1 : pieces_[event].length});
+    length += group.pieces.back().length;
+  }
+  const bool counts_periods = rule.of == Tally::Of::periods || rule.of == Tally::Of::starts;
+  const Cost window = Cost{std::min(rule.days, problem_.days)} * problem_.periods_per_day;
+  if (counts_periods && std::min(length, window) <= rule.most) return;
+  for (int day = 0; day < problem_.days; ++day) {
+    const std::uint64_t marked = marked_bits(problem_, rule, day);
+    const auto [known, is_new] =
+        known_measures_.try_emplace({rule.of, rule.threshold, marked}, measures_.size());
+    if (is_new) measures_.push_back(measure(rule.of, rule.threshold, marked));
+    group.measures.push_back(known->second);
+  }
+  // Many students have just the same events.
+  const auto [known, is_new] = known_groups_.try_emplace(
+      {rule.events, group.measures, rule.days, rule.most}, groups_.size());
+  if (is_new) {
+    groups_.push_back(std::move(group));
+  } else if (__builtin_add_overflow(groups_[known->second].weight, weight,
+                                    &groups_[known->second].weight)) {
+    throw Error("a price is too large");
+  }
+}
+
+void RuleBatch::add(const Pairing& rule, Cost weight) {
+  // Most relations ignore lengths, and so need only one table.
+  const bool by_length = rule.is == Pairing::Is::apart || rule.is >= Pairing::Is::periods_between;
+  const auto length = [&](Index event) { return by_length ? problem_.events[event].length : 1; };
+  for (auto a = rule.events.begin(); a != rule.events.end(); ++a) {
+    for (auto b = a + 1; b != rule.events.end(); ++b) {
+      const auto [known, is_new] = known_relations_.try_emplace(
+          {rule.is, rule.amount, length(*a), length(*b)}, relations_.size());
+      if (is_new)
+        relations_.push_back(relation(problem_, rule.is, rule.amount, length(*a), length(*b)));
+      links_.push_back({pieces_[*a].var, pieces_[*b].var, known->second, weight});
+    }
+  }
+}
+
+void RuleBatch::allow_unplaced(Index event, Cost cost) {
+  prices_.push_back({.var = pieces_[event].var, .off_grid = cost});
+}
+
+std::vector<csp::CostTermPtr> RuleBatch::terms() && {
+  std::vector<csp::CostTermPtr> terms;
+  if (!prices_.empty()) terms.push_back(csp::cell_costs(grid_, std::move(prices_)));
+  if (!rooms_.empty())
+    terms.push_back(csp::variety_costs(grid_, csp::Axis::column, std::move(rooms_)));
+  if (!days_.empty()) terms.push_back(csp::variety_costs(grid_, csp::Axis::band, std::move(days_)));
+  if (!links_.empty()) terms.push_back(csp::link_costs(grid_, std::move(links_), relations_));
+  if (!groups_.empty())
+    terms.push_back(csp::pattern_costs(grid_, std::move(groups_), std::move(measures_)));
+  terms.insert(terms.end(), others_.begin(), others_.end());
+  return terms;
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "csp/csp.hpp"
+#include "problems/timetable/problem.hpp"
+
+namespace ferz::timetable::detail {
+
+/// Gathers the hard or the soft rules into one of the engine's terms for each kind.
+class RuleBatch {
+ public:
+  RuleBatch(const Problem& problem, csp::Grid grid, const std::vector<csp::Piece>& pieces)
+      : problem_(problem), pieces_(pieces), grid_(grid) {}
+
+  void add(const Preference& rule, Cost weight);
+  void add(const Closure& rule, Cost weight);
+  void add(const Variety& rule, Cost weight);
+  void add(const Isolation& rule, Cost weight);
+  void add(const Proximity& rule, Cost weight);
+  void add(const Tally& rule, Cost weight);
+  void add(const Pairing& rule, Cost weight);
+  void allow_unplaced(Index event, Cost cost);
+
+  /// The cheapest to evaluate come first, since a move that they reject goes no further.
+  std::vector<csp::CostTermPtr> terms() &&;
+
+ private:
+  const Problem& problem_;
+  const std::vector<csp::Piece>& pieces_;
+  csp::Grid grid_;
+  std::vector<csp::CellPrices> prices_;
+  std::vector<csp::Variety> days_;
+  std::vector<csp::Variety> rooms_;
+  std::vector<csp::PieceGroup> groups_;
+  std::vector<csp::Measure> measures_;
+  std::optional<std::uint32_t> isolation_measure_;
+  std::vector<csp::Link> links_;
+  std::vector<csp::RowRelation> relations_;
+  std::vector<csp::CostTermPtr> others_;
+  // The positions of what has been stated already.
+  std::map<std::tuple<Tally::Of, int, std::uint64_t>, std::uint32_t> known_measures_;
+  std::map<std::tuple<std::vector<Index>, std::vector<std::uint32_t>, int, int>, std::size_t>
+      known_groups_;
+  std::map<std::tuple<Pairing::Is, int, int, int>, std::size_t> known_relations_;
+};
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,326 @@
+#include "problems/timetable/detail/shortage.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "problems/colouring/colour.hpp"
+#include "problems/timetable/detail/conflicts.hpp"
+#include "problems/timetable/detail/excerpt.hpp"
+#include "problems/timetable/detail/places.hpp"
+#include "problems/timetable/detail/words.hpp"
+
+namespace ferz::timetable::detail {
+namespace {
+
+/// Events that cannot all be placed, and why.
+struct Lack {
+  std::vector<Index> events;
+  std::string sentence;
+};
+
+Cost marked_count(const std::vector<bool>& list) {
+  return std::count(list.begin(), list.end(), true);
+}
+
+bool is_within(const std::vector<bool>& part, const std::vector<bool>& whole) {
+  return std::equal(part.begin(), part.end(), whole.begin(),
+                    [](bool a, bool b) { return !a || b; });
+}
+
+class Counter {
+ public:
+  explicit Counter(const Problem& problem)
+      : problem_(problem), places_(places(problem)), by_event_(resources_by_event(problem)) {
+    for (Index event = 0; event < places_.size(); ++event) {
+      auto& usable = usable_.emplace_back(problem.periods());
+      for (int start = 0; start < problem.periods(); ++start) {
+        if (places_[event].starts[start])
+          std::fill_n(usable.begin() + start, problem.events[event].length, true);
+      }
+    }
+  }
+
+  [[nodiscard]] std::optional<Lack> first() const {
+    for (const Resource& resource : problem_.resources) {
+      if (auto lack = overload(resource)) return lack;
+    }
+    for (Index event = 0; event < places_.size(); ++event) {
+      if (auto lack = homeless(event)) return lack;
+    }
+    for (const Rule& rule : problem_.rules) {
+      const auto* tally = std::get_if<Tally>(&rule.what);
+      const auto* pairing = std::get_if<Pairing>(&rule.what);
+      if (rule.weight || (tally == nullptr && pairing == nullptr)) continue;
+      auto lack = tally != nullptr                         ? too_strict(*tally)
+                  : pairing->is == Pairing::Is::same_start ? in_two_places(*pairing)
+                                                           : too_few_days(*pairing);
+      if (lack) return lack;
+    }
+    std::set<std::vector<bool>> room_sets;
+    for (const Places& places : places_) {
+      if (!places.rooms.back()) room_sets.insert(places.rooms);
+    }
+    if (room_sets.size() > 500) room_sets.clear();
+    std::vector<bool> all(problem_.rooms.size(), true);
+    all.push_back(false);
+    room_sets.insert(all);
+    for (const auto& rooms : room_sets) {
+      if (auto lack = crowding(rooms)) return lack;
+    }
+    return std::nullopt;
+  }
+
+  /// The periods that any of the events could occupy.
+  [[nodiscard]] std::vector<bool> usable(const std::vector<Index>& events) const {
+    std::vector<bool> any(problem_.periods());
+    for (const Index event : events) {
+      for (std::size_t p = 0; p < any.size(); ++p) any[p] = any[p] || usable_[event][p];
+    }
+    return any;
+  }
+
+ private:
+  [[nodiscard]] std::vector<Index> required(std::vector<Index> events) const {
+    std::erase_if(events,
+                  [&](Index event) { return problem_.events[event].unplaced_cost.has_value(); });
+    return events;
+  }
+
+  [[nodiscard]] Cost length(const std::vector<Index>& events) const {
+    Cost total = 0;
+    for (const Index event : events) total += problem_.events[event].length;
+    return total;
+  }
+
+  /// "27 lessons", or "27 periods of lessons" if some are longer than one.
+  [[nodiscard]] std::string workload(const std::vector<Index>& events) const {
+    const Cost periods = length(events);
+    return periods == std::ssize(events) ? counted(periods, problem_.noun)
+                                         : fmt::format("{} periods of {}s", periods, problem_.noun);
+  }
+
+  [[nodiscard]] std::optional<Lack> homeless(Index index) const {
+    const Event& event = problem_.events[index];
+    const Cost starts = marked_count(places_[index].starts);
+    if (event.unplaced_cost || (starts > 0 && marked_count(places_[index].rooms) > 0))
+      return std::nullopt;
+    if (starts == 0)
+      return Lack{{index}, cited(event) + " has no period that it fits in and may take"};
+    const auto largest = std::max_element(problem_.seats.begin(), problem_.seats.end());
+    if (largest != problem_.seats.end() && event.seats > *largest &&
+        event.seats < csp::max_weight) {
+      return Lack{{index},
+                  fmt::format("{} needs {}, and the largest room has {}", cited(event),
+                              counted(event.seats, "seat"), *largest)};
+    }
+    return Lack{{index}, cited(event) + " has no room that it fits in and may use"};
+  }
+
+  [[nodiscard]] std::optional<Lack> overload(const Resource& resource) const {
+    const auto events = required(resource.events);
+    if (events.size() < 2) return std::nullopt;
+    const Cost free = marked_count(usable(events));
+    if (length(events) > free) {
+      return Lack{events, fmt::format("{} has {} and {}", resource.name, workload(events),
+                                      counted(free, "free period"))};
+    }
+    std::set<std::vector<bool>> seen;
+    for (const Index event : events) {
+      const auto& periods = usable_[event];
+      if (marked_count(periods) == 0 || marked_count(periods) >= length(events) ||
+          !seen.insert(periods).second)
+        continue;
+      auto confined = events;
+      std::erase_if(confined, [&](Index other) { return !is_within(usable_[other], periods); });
+      if (length(confined) <= marked_count(periods)) continue;
+      if (std::any_of(confined.begin(), confined.end(),
+                      [&](Index e) { return marked_count(usable_[e]) == 0; }))
+        continue;
+      return Lack{confined,
+                  fmt::format("{} has {}, such as {}, that can only be in the same {}",
+                              resource.name, workload(confined), cited(problem_.events[event]),
+                              counted(marked_count(periods), "period"))};
+    }
+    return std::nullopt;
+  }
+
+  /// The usable periods of each day, the most first.
+  [[nodiscard]] std::vector<Cost> by_day(const std::vector<Index>& events) const {
+    const auto periods = usable(events);
+    std::vector<Cost> days(problem_.days);
+    for (int p = 0; p < problem_.periods(); ++p)
+      days[p / problem_.periods_per_day] += periods[p] ? 1 : 0;
+    std::sort(days.begin(), days.end(), std::greater());
+    return days;
+  }
+
+  [[nodiscard]] std::optional<Lack> too_strict(const Tally& rule) const {
+    const bool daily = rule.of == Tally::Of::periods && rule.days == 1;
+    const bool weekly = rule.of == Tally::Of::busy_days && rule.days >= problem_.days;
+    if (!(daily || weekly) || common_resources(by_event_, rule.events).empty()) return std::nullopt;
+    const auto events = required(rule.events);
+    const auto days = by_day(events);
+    Cost room = 0;
+    for (int day = 0; day < problem_.days; ++day) {
+      room += daily ? std::min<Cost>(days[day], rule.most) : day < rule.most ? days[day] : 0;
+    }
+    if (length(events) <= room) return std::nullopt;
+    return Lack{events, fmt::format("{} has {}, and with {} there is time for only {}", rule.who,
+                                    workload(events),
+                                    daily ? counted(rule.most, "period") + " a day"
+                                          : counted(rule.most, "day") + " a week",
+                                    room)};
+  }
+
+  [[nodiscard]] std::optional<Lack> too_few_days(const Pairing& rule) const {
+    if (rule.is != Pairing::Is::days_apart || rule.amount == 0) return std::nullopt;
+    const auto events = required(rule.events);
+    if (events.size() < 2) return std::nullopt;
+    const auto periods = usable(events);
+    Cost room = 0;
+    for (int p = 0, next_day = 0; p < problem_.periods(); ++p) {
+      if (!periods[p] || p / problem_.periods_per_day < next_day) continue;
+      next_day = p / problem_.periods_per_day + rule.amount;
+      ++room;
+    }
+    if (std::ssize(events) <= room) return std::nullopt;
+    return Lack{events, fmt::format("{} has {} to be {} apart, and the days allow only {}",
+                                    cited(problem_.events[events[0]]),
+                                    counted(std::ssize(events), problem_.noun),
+                                    counted(rule.amount, "day"), room)};
+  }
+
+  [[nodiscard]] std::optional<Lack> in_two_places(const Pairing& rule) const {
+    std::map<Index, Index> attended;
+    for (const Index event : required(rule.events)) {
+      for (const Index resource : by_event_[event]) {
+        const Index other = attended.try_emplace(resource, event).first->second;
+        if (other == event) continue;
+        return Lack{{other, event},
+                    fmt::format("{} and {} must start together, and {} has both",
+                                problem_.events[other].name, problem_.events[event].name,
+                                problem_.resources[resource].name)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The events that can only be in these rooms, against what the rooms offer.
+  [[nodiscard]] std::optional<Lack> crowding(const std::vector<bool>& rooms) const {
+    std::vector<Index> events(places_.size());
+    std::iota(events.begin(), events.end(), 0U);
+    std::erase_if(events, [&](Index event) { return !is_within(places_[event].rooms, rooms); });
+    events = required(events);
+    const bool shared = !problem_.seats.empty();
+    Cost needed = 0;
+    for (const Index event : events) {
+      const Places& places = places_[event];
+      Cost least = shared ? problem_.events[event].seats : problem_.events[event].length;
+      for (Index room = 0; shared && room < problem_.rooms.size(); ++room) {
+        if (places.rooms[room]) least = std::min<Cost>(least, problem_.seats[room]);
+      }
+      needed += least;
+    }
+    const auto periods = usable(events);
+    Cost offered = 0;
+    std::string names;
+    for (Index room = 0; room < problem_.rooms.size(); ++room) {
+      if (!rooms[room]) continue;
+      offered += open_periods(room, periods, events) * (shared ? problem_.seats[room] : 1);
+      names += (names.empty() ? "" : ", ") + problem_.rooms[room];
+    }
+    if (needed <= offered) return std::nullopt;
+    if (marked_count(rooms) == std::ssize(problem_.rooms) && problem_.rooms.size() > 1)
+      names = "all the rooms";
+    if (shared)
+      return Lack{events,
+                  fmt::format("the {}s need {} seats in {}, and all the periods together offer {}",
+                              problem_.noun, needed, names, offered)};
+    return Lack{events, fmt::format("{} must be in {}, with {}", workload(events), names,
+                                    counted(offered, "free period"))};
+  }
+
+  /// Of these periods, those in which no hard rule closes the room to all of the events.
+  [[nodiscard]] Cost open_periods(Index room, std::vector<bool> periods,
+                                  const std::vector<Index>& events) const {
+    for (const Rule& rule : problem_.rules) {
+      const auto* closure = std::get_if<Closure>(&rule.what);
+      if (rule.weight || closure == nullptr || !closure->rooms[room] ||
+          closure->events.size() < events.size())
+        continue;
+      const auto& barred = closure->events;
+      if (!std::is_sorted(barred.begin(), barred.end()) ||
+          !std::includes(barred.begin(), barred.end(), events.begin(), events.end()))
+        continue;
+      for (std::size_t p = 0; p < periods.size(); ++p)
+        periods[p] = periods[p] && !closure->periods[p];
+    }
+    return marked_count(periods);
+  }
+
+  const Problem& problem_;
+  std::vector<Places> places_;
+  std::vector<std::vector<Index>> by_event_;
+  /// By event: the periods that it could occupy.
+  std::vector<std::vector<bool>> usable_;
+};
+
+/// Leaves out one rule after another, as long as counting still shows a lack.
+Reason blame(const Problem& problem, Lack lack) {
+  Problem part = excerpt(problem, lack.events);
+  // What is lacking can be due to a pin of another event.
+  if (!Counter(part).first()) {
+    std::vector<Index> events = lack.events;
+    const auto by_event = resources_by_event(problem);
+    for (const Index event : lack.events) {
+      for (const Index r : by_event[event])
+        events.insert(events.end(), problem.resources[r].events.begin(),
+                      problem.resources[r].events.end());
+    }
+    for (const Rule& rule : problem.rules) {
+      const auto* tally = std::get_if<Tally>(&rule.what);
+      if (tally != nullptr && tally->of == Tally::Of::missed)
+        events.insert(events.end(), tally->events.begin(), tally->events.end());
+    }
+    part = excerpt(problem, events);
+  }
+  std::vector<std::string> suspects = labels(part);
+  // Whole stretches of the list go first, since few rules are to blame.
+  for (std::size_t stretch = suspects.size(); stretch > 0; stretch /= 2) {
+    for (std::size_t first = 0; first < suspects.size();) {
+      const auto end = suspects.begin() + std::min(first + stretch, suspects.size());
+      const std::set<std::string_view> dropped(suspects.begin() + first, end);
+      Problem trial = part;
+      std::erase_if(trial.rules, [&](const Rule& rule) { return dropped.contains(rule.label()); });
+      if (Counter(trial).first()) {
+        part = std::move(trial);
+        suspects.erase(suspects.begin() + first, end);
+      } else {
+        first += stretch;
+      }
+    }
+  }
+  const auto smaller = Counter(part).first();
+  if (!smaller) return {std::move(lack.sentence)};
+  return {smaller->sentence, std::move(suspects), origins(part, smaller->events)};
+}
+
+}  // namespace
+
+std::optional<Reason> shortage(const Problem& problem) {
+  if (auto lack = Counter(problem).first()) return blame(problem, std::move(*lack));
+  std::vector<bool> open(problem.periods());
+  for (const Event& event : problem.events) {
+    for (int p = 0; p < problem.periods(); ++p)
+      open[p] = open[p] || event.periods.empty() || event.periods[p];
+  }
+  const Cost group =
+      colouring::minimise(clash_graph(problem), {.threads = 1, .first_valid = true}).lower_bound;
+  if (group <= marked_count(open)) return std::nullopt;
+  return Reason{fmt::format("{} all clash with each other, so they need {} periods",
+                            counted(group, problem.noun), group)};
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,134 @@
+// Reads the enrolments, and makes sessions from the files.
+
+#include "problems/timetable/session.hpp"
+
+#include "problems/common/text.hpp"
+#include "problems/timetable/detail/classes.hpp"
+#include "problems/timetable/detail/exam_rules.hpp"
+
+namespace ferz::timetable {
+
+struct SessionPlan::Contents {
+  detail::ExamRules rules;
+  std::optional<detail::Diary> diary;
+  /// Without its periods and rules.
+  Session bare;
+  std::vector<std::string> warnings;
+
+  void read_enrolments(Lines& lines);
+  void give_rooms();
+  [[nodiscard]] Session on(const detail::Diary& days) const;
+};
+
+void SessionPlan::Contents::read_enrolments(Lines& lines) {
+  constexpr std::size_t most_warnings = 20;
+  Problem& problem = bare.problem;
+  Sheet sheet(lines, {{{"student", "students", "student_id"}, true},
+                      {{"exam", "exams"}, true},
+                      {{"minutes", "length", "duration"}}});
+  warnings.insert(warnings.end(), sheet.warnings().begin(), sheet.warnings().end());
+  while (const Record* record = sheet.next()) {
+    const auto number = [&](Names& names, std::string_view column) {
+      const Index index = names.add(record->text(column));
+      if (names[index] != (*record)[column] && warnings.size() < most_warnings) {
+        warnings.push_back(fmt::format("{}: {} is taken to be {}", record->origin(),
+                                       quote((*record)[column]), quote(names[index])));
+      }
+      return index;
+    };
+    const Index student = number(rules.students, "student");
+    const Index exam = number(rules.exams, "exam");
+    if (student == problem.resources.size()) problem.resources.push_back({rules.students[student]});
+    if (exam == Problem::max_events)
+      throw record->error(fmt::format("a session has at most {} exams", Problem::max_events));
+    if (exam == problem.events.size()) {
+      problem.events.push_back({.name = rules.exams[exam], .seats = 0, .origin = record->origin()});
+      bare.minutes.push_back(0);
+    }
+    problem.resources[student].events.push_back(exam);
+    const int minutes = record->integer("minutes", 1, 1440, bare.minutes[exam]);
+    if (bare.minutes[exam] != 0 && bare.minutes[exam] != minutes)
+      throw record->error("an earlier row gives this exam another length");
+    bare.minutes[exam] = minutes;
+  }
+  if (problem.events.empty()) throw lines.error("the file lists no enrolment");
+  for (Resource& student : problem.resources) {
+    student.events = detail::as_set(std::move(student.events));
+    for (const Index exam : student.events) ++problem.events[exam].seats;
+  }
+}
+
+void SessionPlan::Contents::give_rooms() {
+  Problem& problem = bare.problem;
+  problem.rooms = rules.rooms.names.list();
+  for (const int seats : rules.rooms.seats) problem.seats.push_back(std::min(seats, 1'000'000'000));
+  validate(problem);
+  for (Event& exam : problem.events) {
+    exam.needs_room = true;
+    for (const int seats : problem.seats) exam.rooms.push_back(exam.seats <= seats);
+  }
+}
+
+Session SessionPlan::Contents::on(const detail::Diary& days) const {
+  Session session = bare;
+  Problem& problem = session.problem;
+  problem.days = days.days;
+  problem.periods_per_day = days.periods_per_day;
+  validate(problem);
+  session.sittings = days.sittings;
+  std::vector<bool> open(problem.periods());
+  problem.period_names.resize(open.size());
+  for (const Sitting& sitting : days.sittings) {
+    open[sitting.period] = true;
+    problem.period_names[sitting.period] =
+        (parse_integer(sitting.name) ? "period " : "") + sitting.name;
+  }
+  const auto first = days.sittings[0].date;
+  for (int day = 0; day < days.days; ++day) {
+    problem.day_names.push_back(first ? spoken_date(*first + std::chrono::days(day))
+                                      : fmt::format("day {}", day + 1));
+  }
+  for (Event& exam : problem.events) exam.periods = open;
+  rules.apply(days, session);
+  validate(problem);
+  return session;
+}
+
+std::vector<Sitting> numbered_sittings(int count) {
+  std::vector<Sitting> sittings;
+  sittings.reserve(count);
+  for (int period = 0; period < count; ++period)
+    sittings.push_back({std::to_string(period + 1), period});
+  return sittings;
+}
+
+SessionPlan::SessionPlan(const SessionFiles& files) {
+  auto contents = std::make_shared<Contents>();
+  contents->bare.problem.noun = "exam";
+  contents->read_enrolments(*files.enrolments);
+  if (files.periods != nullptr)
+    contents->diary = detail::read_diary(*files.periods, contents->warnings);
+  if (files.rooms != nullptr) {
+    contents->rules.rooms = detail::read_rooms(*files.rooms, contents->warnings);
+    contents->give_rooms();
+  }
+  if (files.rules != nullptr) contents->rules.read(*files.rules, contents->warnings);
+  contents_ = std::move(contents);
+}
+
+Session SessionPlan::dated() const {
+  if (!contents_->diary) throw Error("the session has no file of periods");
+  return contents_->on(*contents_->diary);
+}
+
+Session SessionPlan::numbered(int periods, std::optional<int> per_day, bool tentative) const {
+  if (periods < 1 || periods > Problem::max_periods || per_day.value_or(1) < 1)
+    throw Error("a session's numbers of periods are out of range");
+  const int day = std::min(per_day.value_or(periods), periods);
+  return contents_->on(
+      {(periods - 1) / day + 1, day, numbered_sittings(periods), per_day.has_value(), tentative});
+}
+
+const std::vector<std::string>& SessionPlan::warnings() const { return contents_->warnings; }
+
+}  // namespace ferz::timetable

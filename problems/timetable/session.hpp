@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+
+#include "problems/common/dates.hpp"
+#include "problems/common/lines.hpp"
+#include "problems/timetable/solve.hpp"
+
+namespace ferz::timetable {
+
+/// A period in which exams can be held.
+struct Sitting {
+  std::string name;
+  /// Its number in the problem, where days without exams have periods too.
+  int period = 0;
+  std::optional<Date> date;
+  /// Both in minutes.
+  std::optional<int> start;
+  std::optional<int> length;
+};
+
+/// An exam session. Its events are the exams, and its resources the students.
+struct Session {
+  Problem problem;
+  /// In order of time.
+  std::vector<Sitting> sittings;
+  /// By exam: its length in minutes, or 0 if that is not known. It may be empty.
+  std::vector<int> minutes;
+};
+
+/// Sittings named 1 to `count`, one after another.
+std::vector<Sitting> numbered_sittings(int count);
+
+/// The files of a session, as `docs/exams.md` describes them. Only the enrolments must be there.
+struct SessionFiles {
+  Lines* enrolments = nullptr;
+  Lines* periods = nullptr;
+  Lines* rooms = nullptr;
+  Lines* rules = nullptr;
+};
+
+/// What the files say, from which a session of any length can be made. All throw Error with the
+/// file and the line.
+class SessionPlan {
+ public:
+  explicit SessionPlan(const SessionFiles& files);
+
+  /// With the periods of the file.
+  [[nodiscard]] Session dated() const;
+  /// With numbered periods. Rules on days need `per_day`. If it is `tentative`, rules may name
+  /// periods beyond the last.
+  [[nodiscard]] Session numbered(int periods, std::optional<int> per_day,
+                                 bool tentative = false) const;
+
+  /// About input that was read, and may not be what the user meant.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+ private:
+  struct Contents;
+
+  std::shared_ptr<const Contents> contents_;
+};
+
+/// A row for each exam: exam, period, room. A partial timetable has one more column, `unplaced`.
+std::string session_csv(const Session& session, const Timetable& timetable,
+                        const Partial* partial = nullptr);
+
+/// Reads those rows, in any order. If they are `outdated`, then exams, periods and rooms that are
+/// no longer there are passed over, and do not throw Error.
+Given read_session_csv(Lines& lines, const Session& session, bool outdated = false);
+
+}  // namespace ferz::timetable

@@ -1,0 +1,112 @@
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/shell.hpp"
+
+namespace {
+
+/// A folder with four exams in it: A, B and C share a student, and D has three of its own.
+class ExamFolder : public support::Shell {
+ public:
+  ExamFolder() {
+    write("e.csv", "student,exam\ns1,A\ns1,B\ns1,C\ns2,A\ns3,D\ns4,D\ns5,D\ns1,A\n");
+    write("p.csv",
+          "period,date,start,end\nFa,2027-05-07,9:00,12:00\nFp,7 May "
+          "2027,14:00,15:00\nMa,10.5.2027,9:00,12:00\nTa,2027-05-11,9:00,12:00\n");
+    write("rooms.csv", "room,seats\nHall,4\nNook,1\n");
+  }
+
+  [[nodiscard]] std::string with(
+      const std::string& rules,
+      const std::string& options = "--periods p.csv --rooms rooms.csv") const {
+    write("r.csv", "rule,exam,other,student,room,when,value,days,weight\n" + rules + "\n");
+    return "ferz exams e.csv --rules r.csv " + options + " ";
+  }
+};
+
+}  // namespace
+
+TEST_CASE("each rule of a session finds its own fault in a timetable", "[apps]") {
+  const ExamFolder session;
+  session.write("t.csv", "exam,period,room\nA,Fa,Hall\nB,Fp,Hall\nC,Ma,Nook\nD,Fp,Hall\n");
+  const std::vector<std::pair<std::string, int>> cases{{"", 0},
+                                                       {"pinned,A,,,,Ma", 1},
+                                                       {"pinned,C,,,Hall,Ma", 1},
+                                                       {"barred,all,,,,2027-05-07", 3},
+                                                       {"unavailable,,,s2,,Fa-Ma", 1},
+                                                       {"unavailable,,,,Nook,Ma", 1},
+                                                       {"allowed,A+B,,,,day 4", 2},
+                                                       {"rooms,C,,,Hall", 1},
+                                                       {"own room,B", 1},
+                                                       {"length,all,,,,,90", 2},
+                                                       {"same time,B+D", 0},
+                                                       {"same time,A,D", 1},
+                                                       {"different times,B+D", 1},
+                                                       {"before,A,B+C", 0},
+                                                       {"after,A,C", 1},
+                                                       {"before,C+B+A", 3},
+                                                       {"most exams a day,,,,,,1", 1},
+                                                       {"most exams in days,,,,,,2,3", 0},
+                                                       {"most exams in days,,,s1,,,2,4", 1},
+                                                       {"spread,,,,,,1", 1}};
+  for (const auto& [rule, count] : cases) {
+    CAPTURE(rule);
+    const auto outcome = session.run(session.with(rule) + "--check t.csv --json");
+    INFO(outcome.err);
+    CHECK(nlohmann::json::parse(outcome.out)["hard_violations"] == count);
+  }
+  // A and B are one period apart, and the weekend puts C five after B.
+  CHECK_THAT(session.output(session.with("spread,,,,,,,,2") + "--check t.csv"),
+             Catch::StartsWith("valid: cost 34\n"));
+  CHECK_THAT(session.run("sed s/D,Fp/D,Fa/ t.csv | " + session.with("") + "--check -").out,
+             Catch::StartsWith("invalid: A and D do not fit together in the 4 seats of room Hall"));
+  session.output(session.with("length,A,,,,,100") + "--check t.csv --calendars ics");
+  CHECK_THAT(
+      session.read("ics/student-s2.ics"),
+      Catch::Contains(
+          "DTSTART:20270507T090000\r\nDTEND:20270507T104000\r\nSUMMARY:A\r\nLOCATION:Hall\r\n"));
+}
+
+TEST_CASE("without --periods a session takes the fewest that its rules allow", "[apps]") {
+  const ExamFolder session;
+  const auto periods = [&](const std::string& rules, const std::string& options) {
+    const auto answer = nlohmann::json::parse(
+        session.output(session.with(rules, options) + "--json --output t.csv"));
+    CHECK(answer["lower_bound"] == answer["periods"]);
+    session.output(session.with(rules, options) + "--check t.csv");
+    return answer["periods"];
+  };
+  CHECK(periods("", "") == 3);
+  CHECK(periods("before,C,D\nafter,C,A+B", "") == 4);
+  CHECK(periods("own room,all\nrooms,all,,,Hall", "--rooms rooms.csv") == 4);
+  CHECK(periods("pinned,D,,,,9", "") == 9);
+  CHECK(periods("most exams a day,,,,,,1", "--per-day 3") == 7);
+  const auto never = session.run(session.with("same time,A+B", ""));
+  CHECK(never.status == 1);
+  CHECK_THAT(never.err, Catch::Contains("r.csv:2: same time, exam A+B"));
+}
+
+TEST_CASE("a session is repaired, or told what is wrong with it", "[apps]") {
+  const ExamFolder session;
+  session.write("t.csv", "exam,period,room\nA,1,\nB,2,\nC,3,\nD,2,\nGone,1,\n");
+  const auto repair = session.run(session.with("barred,B,,,,2", "--periods 4 --from t.csv"));
+  CHECK(repair.out == "exam,period,room\nA,1,\nD,2,\nC,3,\nB,4,\n");
+  CHECK_THAT(repair.err,
+             Catch::Contains("t.csv:6: Gone") &&
+                 Catch::Contains("1 move\nferz:   B moves from period 2 to period 4\n"));
+  CHECK_THAT(session.run(session.with("", "--periods 2")).err,
+             Catch::Contains("s1 has 3 exams and 2 free periods"));
+  CHECK_THAT(session.refusal(session.with("most exams a day,,,,,,1", "--periods 4")),
+             Catch::Contains("--per-day"));
+  CHECK_THAT(session.refusal(session.with("pinned,A,,,,Mo")),
+             Catch::Contains("r.csv:2: there is no period 'Mo'; the nearest is 'Ma'"));
+  session.write("rooms.csv", "room,seats\nHall,2\n");
+  CHECK_THAT(session.run(session.with("")).err,
+             Catch::Contains("D [e.csv:6] needs 3 seats, and the largest room has 2"));
+  session.write("p.csv", "date\n05/06/2027\n06/06/2027\n07/06/2027\n");
+  CHECK_THAT(session.refusal(session.with("", "--periods p.csv")),
+             Catch::Contains("p.csv:2: it is not clear whether"));
+  session.write("p.csv", "date\n05/06/2027\n06/06/2027\n13/06/2027\n");
+  CHECK_THAT(session.output(session.with("", "--periods p.csv --json")),
+             Catch::Contains("2027-06-05"));
+}

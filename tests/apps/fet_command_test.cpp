@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "tests/support/shell.hpp"
+
+namespace {
+
+std::string xml(const std::string& tag, const std::string& inner) {
+  return fmt::format("<{0}>{1}</{0}>", tag, inner);
+}
+
+std::string named_list(const std::string& tag, const std::vector<std::string>& names) {
+  std::string list = tag == "Day" || tag == "Hour"
+                         ? xml("Number_of_" + tag + "s", std::to_string(names.size()))
+                         : "";
+  for (const auto& name : names) list += xml(tag, xml("Name", name));
+  return xml(tag + "s_List", list) + "\n";
+}
+
+/// `fields` has a word for each tag and one for its value. A tag `At` is a time such as Mon/1.
+std::string fet_rule(const std::string& kind, const std::string& fields, int weight = 100) {
+  std::istringstream words(fields);
+  std::string inner = xml("Weight_Percentage", std::to_string(weight));
+  for (std::string tag, value; words >> tag >> value;) {
+    inner += tag == "At" ? xml("Not_Available_Time",
+                               xml("Day", value.substr(0, 3)) + xml("Hour", value.substr(4)))
+                         : xml(tag, value);
+  }
+  return xml("Constraint" + kind, inner) + "\n";
+}
+
+/// Year Y has the groups G and H. Activities 1 to 3 are the parts of Maths, and 6 is switched off.
+std::string fet_file(const std::string& time_rules, const std::string& space_rules = "") {
+  const auto activity = [](int id, const char* subject, const char* teacher, const char* students,
+                           int length, const char* active = "true") {
+    return xml("Activity", xml("Teacher", teacher) + xml("Subject", subject) +
+                               xml("Students", students) + xml("Duration", std::to_string(length)) +
+                               xml("Total_Duration", std::to_string(id <= 3 ? 3 : length)) +
+                               xml("Id", std::to_string(id)) +
+                               xml("Activity_Group_Id", id <= 3 ? "1" : "0") +
+                               xml("Active", active)) +
+           "\n";
+  };
+  const auto set = [](const char* tag, const char* name, const char* size,
+                      const std::string& parts = "") {
+    return xml(tag, xml("Name", name) + xml("Number_of_Students", size) + parts);
+  };
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<fet version=\"6.8.5\">\n" +
+         xml("Mode", "Official") + named_list("Day", {"Mon", "Tue"}) +
+         named_list("Hour", {"1", "2", "3", "4"}) + named_list("Subject", {"Maths", "Art"}) +
+         named_list("Teacher", {"Ash", "Elm"}) +
+         xml("Students_List",
+             set("Year", "Y", "20", set("Group", "G", "10") + set("Group", "H", "10"))) +
+         xml("Activities_List",
+             activity(1, "Maths", "Ash", "Y", 1) + activity(2, "Maths", "Ash", "Y", 1) +
+                 activity(3, "Maths", "Ash", "Y", 1) + activity(4, "Art", "Elm", "G", 2) +
+                 activity(5, "Art", "Ash", "H", 1) + activity(6, "Art", "Ash", "H", 1, "false")) +
+         xml("Rooms_List", xml("Room", xml("Name", "Hall") + xml("Capacity", "30")) +
+                               xml("Room", xml("Name", "Nook") + xml("Capacity", "10"))) +
+         xml("Time_Constraints_List", fet_rule("BasicCompulsoryTime", "") + time_rules) +
+         xml("Space_Constraints_List", fet_rule("BasicCompulsorySpace", "") + space_rules) +
+         "</fet>\n";
+}
+
+}  // namespace
+
+TEST_CASE("FET's constraints mean what they do in FET", "[apps]") {
+  const support::Shell shell;
+  shell.write("t.csv",
+              "day,period,subject,teacher,class,id\nMon,1,,,,1\nMon,3,,,,2\nTue,4,,,,3\nTue,2,,,,"
+              "4\nTue,3,,,,4\nTue,2,,,,5\n");
+  const std::string maths =
+      "Activity_Id 1 Activity_Id 2 Activity_Id 3 Activity_Id 6 MinDays 1 Consecutive_If_Same_Day ";
+  const std::vector<std::pair<std::string, int>> cases{
+      {fet_rule("MinDaysBetweenActivities", maths + "false"), 1},
+      {fet_rule("MinDaysBetweenActivities", maths + "false", 95), 0},
+      {fet_rule("MinDaysBetweenActivities", maths + "true", 0), 1},
+      {fet_rule("StudentsSetNotAvailableTimes", "Students G At Mon/1 At Tue/3"), 2},
+      {fet_rule("StudentsMaxGapsPerWeek", "Max_Gaps 0"), 3},
+      {fet_rule("TeacherMaxGapsPerDay", "Teacher_Name Ash Max_Gaps 0") +
+           fet_rule("TeacherNotAvailableTimes", "Teacher Ash At Mon/2"),
+       1},
+      {fet_rule("StudentsSetEarlyMaxBeginningsAtSecondHour",
+                "Students Y Max_Beginnings_At_Second_Hour 0"),
+       2},
+      {fet_rule("TeachersMinHoursDaily", "Minimum_Hours_Daily 2"), 0},
+      {fet_rule("TeacherMinDaysPerWeek", "Teacher_Name Elm Minimum_Days_Per_Week 2"), 1},
+      {fet_rule("StudentsMaxHoursContinuously", "Maximum_Hours_Continuously 2"), 1},
+      {fet_rule("ActivitiesSameStartingTime", "Activity_Id 4 Activity_Id 5"), 0},
+      {fet_rule("TwoActivitiesConsecutive", "First_Activity_Id 1 Second_Activity_Id 2"), 1},
+      {fet_rule("TwoActivitiesConsecutive", "First_Activity_Id 1 Second_Activity_Id 2") +
+           fet_rule("BreakTimes", "At Mon/2"),
+       0},
+      {fet_rule("ActivitiesPreferredStartingTimes", "Students_Name G At Tue/2"), 3},
+      {fet_rule("ActivitiesPreferredTimeSlots", "Subject_Name Art At Tue/2"), 1},
+      {fet_rule("SubactivitiesPreferredTimeSlots", "Component_Number 2 At Mon/3"), 0},
+      {fet_rule("TeachersMaxDaysPerWeek", "Max_Days_Per_Week 1 Active false"), 0},
+      {fet_rule("SubjectPreferredRoom", "Subject Art Room Nook"), 2},
+      {fet_rule("StudentsSetHomeRoom", "Students Y Room Hall"), 3}};
+  for (const auto& [rules, count] : cases) {
+    CAPTURE(rules);
+    const auto outcome = shell.run("ferz timetable - --check t.csv --json", fet_file(rules));
+    INFO(outcome.err);
+    CHECK(nlohmann::json::parse(outcome.out)["hard_violations"] == count);
+  }
+}
+
+TEST_CASE("a FET file is solved and locked, and no rule is dropped in silence", "[apps]") {
+  const support::Shell shell;
+  const std::string rules = fet_rule("StudentsMaxGapsPerWeek", "Max_Gaps 0") +
+                            fet_rule("TeachersMaxHoursDaily", "Maximum_Hours_Daily 2");
+  shell.write("s.fet", fet_file(rules, fet_rule("TeacherHomeRoom", "Teacher Ash Room Hall")));
+  const std::string solved = shell.output("ferz timetable s.fet");
+  shell.output("ferz timetable s.fet --output locked.fet");
+  CHECK(shell.output("ferz timetable locked.fet --seed 9") == solved);
+  if (shell.run("command -v fet-cl").status == 0) {
+    CHECK_THAT(shell.output("fet-cl --inputfile=locked.fet --timelimitseconds=10"),
+               Catch::Contains("Simulation successful"));
+  } else {
+    WARN("skipped: fet-cl is not installed");
+  }
+
+  const std::string odd = fet_rule("ActivityEndsStudentsDay", "Activity_Id 1");
+  shell.write("odd.fet", fet_file(odd + odd + fet_rule("ThreeActivitiesGrouped", "", 50)));
+  CHECK_THAT(shell.refusal("ferz timetable odd.fet"),
+             Catch::Contains("ActivityEndsStudentsDay (2, of which 2 hard), ThreeActivitiesGrouped "
+                             "(1, of which 0 hard)"));
+  CHECK(nlohmann::json::parse(
+            shell.output("ferz timetable odd.fet --ignore-unsupported --json"))["ignored"]
+            .size() == 2);
+  CHECK_THAT(shell.refusal("sed s/Official/Terms/ s.fet | ferz timetable -"),
+             Catch::Contains("mode 'Terms'"));
+  CHECK_THAT(shell.refusal("ferz timetable -", fet_file(fet_rule("TeacherMaxGapsPerDay",
+                                                                 "Teacher_Name Ahs Max_Gaps 0"))),
+             Catch::Contains(":14: there is no teacher 'Ahs'"));
+  CHECK_THAT(shell.refusal("head -n 9 s.fet | ferz timetable -"), Catch::Contains("not valid XML"));
+  CHECK_THAT(shell
+                 .run("ferz timetable -",
+                      fet_file("", fet_rule("SubjectPreferredRoom", "Subject Maths Room Nook")))
+                 .err,
+             Catch::Contains("has no room that it fits in"));
+}

@@ -1,0 +1,203 @@
+// Random problems with every kind of rule, against trying every timetable with the plain scorer.
+
+#include <catch2/catch.hpp>
+#include <numeric>
+
+#include "problems/timetable/detail/diagnosis.hpp"
+#include "problems/timetable/moves.hpp"
+#include "problems/timetable/solve.hpp"
+
+namespace {
+
+namespace tt = ferz::timetable;
+
+class TimetableDice {
+ public:
+  explicit TimetableDice(std::uint64_t seed) : random_(seed) {}
+
+  /// Few enough events to try every timetable. If `plain`, it has only what proofs know of.
+  tt::Problem problem(bool plain) {
+    problem_ = {.days = roll(2, 3), .periods_per_day = roll(2, 3)};
+    problem_.rooms.resize(problem_.periods() > 6 ? roll(0, 1) : roll(0, 2), "room");
+    const bool shared = !problem_.rooms.empty() && roll(0, 2) == 0;
+    for (std::size_t room = 0; shared && room < problem_.rooms.size(); ++room)
+      problem_.seats.push_back(roll(1, 3));
+    problem_.breaks = flags(roll(0, 1) * problem_.periods(), 1);
+    for (int left = roll(2, 3); left > 0; --left) {
+      tt::Event event{.name = std::to_string(left),
+                      .length = !shared && roll(0, 3) == 0 ? 2 : 1,
+                      .periods = flags(roll(0, 1) * problem_.periods(), 4),
+                      .rooms = flags(roll(0, 1) * problem_.rooms.size(), 4),
+                      .needs_room = roll(0, 2) > 0 && !problem_.rooms.empty(),
+                      .may_lack_room = roll(0, 3) == 0,
+                      .seats = roll(0, 3)};
+      if (!plain && roll(0, 3) == 0) event.unplaced_cost = roll(0, 9);
+      problem_.events.push_back(!problem_.events.empty() && roll(0, 3) == 0 ? problem_.events.back()
+                                                                            : event);
+    }
+    problem_.resources = {{"one", some()}, {"two", some()}};
+    for (int left = roll(1, 5); left > 0; --left) {
+      tt::Rule& rule = problem_.rules.emplace_back(
+          tt::Rule{.name = std::to_string(left), .what = what(roll(plain ? 2 : 0, 9))});
+      if (!plain && roll(0, 1) == 0) rule.weight = roll(0, 4);
+    }
+    return problem_;
+  }
+
+ private:
+  int roll(int least, int most) {
+    return least + static_cast<int>(random_.below(most - least + 1));
+  }
+
+  std::vector<bool> flags(std::size_t size, int fifths) {
+    std::vector<bool> list(size);
+    for (auto&& flag : list) flag = roll(0, 4) < fifths;
+    return list;
+  }
+
+  std::vector<tt::Index> some() {
+    std::vector<tt::Index> events;
+    for (tt::Index event = 0; event < problem_.events.size(); ++event) {
+      if (roll(0, 3) > 0) events.push_back(event);
+    }
+    if (roll(0, 3) == 0) random_.shuffle(events);
+    return events;
+  }
+
+  std::vector<tt::Cost> prices(std::size_t size) {
+    std::vector<tt::Cost> list(size);
+    for (tt::Cost& price : list) price = std::max(roll(-4, 3), 0);
+    return list;
+  }
+
+  decltype(tt::Rule::what) what(int kind) {
+    auto events = some();
+    const auto periods = static_cast<std::size_t>(problem_.periods());
+    if (kind == 0 && roll(0, 1) == 0) return tt::Variety{events, tt::Variety::Of::days, roll(0, 2)};
+    if (kind == 0) {
+      std::erase_if(events, [&](tt::Index e) {
+        return !problem_.events[e].needs_room || problem_.events[e].may_lack_room;
+      });
+      return tt::Variety{events, tt::Variety::Of::rooms, 0, 1};
+    }
+    if (kind == 1) return tt::Isolation{0};
+    if (kind == 2) return tt::Proximity{{0, 1}, prices(4)};
+    if (kind == 3)
+      return tt::Preference{events, prices(periods), prices(problem_.rooms.size()), roll(0, 3) / 3};
+    if (kind == 4) return tt::Closure{events, flags(periods, 3), flags(problem_.rooms.size(), 3)};
+    if (kind <= 7)
+      return tt::Tally{"who",
+                       events,
+                       static_cast<tt::Tally::Of>(roll(0, 9)),
+                       roll(0, 3) / 2,
+                       roll(1, 3),
+                       roll(0, 2),
+                       flags(periods, 1)};
+    return tt::Pairing{events, static_cast<tt::Pairing::Is>(roll(0, 10)), roll(0, 2)};
+  }
+
+  csp::Random random_;
+  tt::Problem problem_;
+};
+
+/// Calls `visit` with each valid timetable and its cost, while it returns true.
+bool each_valid(const tt::Problem& problem, tt::Timetable& partial,
+                const std::function<bool(tt::Cost)>& visit) {
+  if (partial.size() == problem.events.size()) {
+    const auto result = score(problem, partial);
+    return result.hard_violations > 0 || visit(result.cost);
+  }
+  const tt::Event& event = problem.events[partial.size()];
+  tt::Timetable places(event.unplaced_cost ? 1 : 0);
+  for (int period = 0; period < problem.periods(); ++period) {
+    if (!event.needs_room || event.may_lack_room) places.emplace_back(tt::Placement{period});
+    for (tt::Index room = 0; event.needs_room && room < problem.rooms.size(); ++room)
+      places.emplace_back(tt::Placement{period, room});
+  }
+  return std::all_of(places.begin(), places.end(), [&](const auto& place) {
+    partial.push_back(place);
+    const bool goes_on = each_valid(problem, partial, visit);
+    partial.pop_back();
+    return goes_on;
+  });
+}
+
+bool is_possible(tt::Problem problem, const std::vector<std::string>& rules) {
+  std::erase_if(problem.rules, [&](const tt::Rule& rule) {
+    return std::count(rules.begin(), rules.end(), rule.name) == 0;
+  });
+  tt::Timetable partial;
+  return !each_valid(problem, partial, [](tt::Cost) { return false; });
+}
+
+}  // namespace
+
+TEST_CASE("small timetables are as cheap as any that the scorer accepts", "[problems]") {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    CAPTURE(seed);
+    const tt::Problem problem = TimetableDice(seed).problem(false);
+    tt::Timetable partial;
+    std::optional<tt::Cost> best;
+    each_valid(problem, partial,
+               [&](tt::Cost cost) { return (best = std::min(cost, best.value_or(cost))) > 0; });
+    for (const auto method : {csp::Method::automatic, csp::Method::search, csp::Method::local}) {
+      csp::Options options{.method = method, .seed = seed};
+      if (method == csp::Method::local) options.limits.steps = best ? 8000 : 20;
+      const auto result = solve(
+          problem, {.options = options, .audit = method == csp::Method::local && seed % 8 == 0});
+      REQUIRE(result.timetable.has_value() == best.has_value());
+      if (best) REQUIRE(result.score.cost == *best);
+      if (!best && method != csp::Method::local) REQUIRE(result.status == csp::Status::infeasible);
+    }
+  }
+}
+
+TEST_CASE("rules that are said to clash do, and each of them is needed", "[problems]") {
+  int clashes = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    const tt::Problem problem = TimetableDice(seed).problem(true);
+    const tt::Reason reason = tt::detail::Diagnosis(problem, {}).of_whole();
+    REQUIRE(reason.sentence.empty() == is_possible(problem, {"1", "2", "3", "4", "5"}));
+    if (reason.sentence.empty()) continue;
+    clashes += reason.rules.size() > 1 ? 1 : 0;
+    REQUIRE_FALSE(is_possible(problem, reason.rules));
+    for (const std::string& spared : reason.rules) {
+      auto others = reason.rules;
+      std::erase(others, spared);
+      REQUIRE(is_possible(problem, others));
+    }
+    // Counting may name other rules, but they must be enough too.
+    REQUIRE_FALSE(is_possible(problem, solve(problem).reason.rules));
+  }
+  CHECK(clashes > 5);
+}
+
+TEST_CASE("a repair moves no more than it must", "[problems]") {
+  int repairs = 0;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    CAPTURE(seed);
+    tt::Problem problem = TimetableDice(seed).problem(true);
+    problem.rooms.clear();
+    problem.seats.clear();
+    for (tt::Index i = 0; i < problem.events.size(); ++i)
+      problem.events[i] = {.name = std::to_string(i), .length = problem.events[i].length};
+    std::erase_if(problem.rules, [](const tt::Rule& rule) { return rule.what.index() < 5; });
+    tt::Timetable old;
+    for (csp::Random random(seed); old.size() < problem.events.size();)
+      old.emplace_back(tt::Placement{static_cast<int>(random.below(problem.periods()))});
+    tt::Timetable partial;
+    std::size_t fewest = SIZE_MAX;
+    each_valid(problem, partial, [&](tt::Cost) {
+      fewest =
+          std::min<std::size_t>(fewest, std::inner_product(old.begin(), old.end(), partial.begin(),
+                                                           0, std::plus(), std::not_equal_to()));
+      return true;
+    });
+    const auto result = solve(problem, {.from = old});
+    REQUIRE(result.timetable.has_value() == (fewest != SIZE_MAX));
+    if (result.timetable) REQUIRE(moves(problem, old, *result.timetable).size() == fewest);
+    repairs += result.timetable && fewest > 0 ? 1 : 0;
+  }
+  CHECK(repairs > 30);
+}
