@@ -25,9 +25,9 @@ class XmlFile {
 
   pugi::xml_document& document() { return document_; }
   [[nodiscard]] std::size_t line(pugi::xml_node node) const { return line_at(node.offset_debug()); }
-  /// FILE:LINE.
+  /// FILE:LINE, without the file's folders.
   [[nodiscard]] std::string origin(pugi::xml_node node) const {
-    return fmt::format("{}:{}", name_, line(node));
+    return fmt::format("{}:{}", name_.substr(name_.rfind('/') + 1), line(node));
   }
   [[nodiscard]] Error error(pugi::xml_node node, std::string_view message) const {
     return {name_, line(node), message};

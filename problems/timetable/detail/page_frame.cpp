@@ -21,7 +21,8 @@ th { background: #eef0f3; }
 .week { table-layout: fixed; } .week td { height: 3rem; padding: 0; }
 .week thead th:first-child { width: 4rem; }
 .week td div { padding: .25rem .4rem; } .week td div + div { border-top: 1px dashed #8a929c; }
-.week small { display: block; } .week .break { background: #e3e5e8; }
+.week small { display: block; } .week small bdi { display: inline-block; }
+.week .break { background: #e3e5e8; }
 .small { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)); gap: 0 1.5rem; }
 section { break-inside: avoid; }
 @page { size: landscape; margin: 12mm; }
