@@ -4,13 +4,31 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(flatzinc)
 add_subdirectory(lab)
 
+# All of the command but its main function, which ferz-mpi has its own of.
 file(GLOB sources CONFIGURE_DEPENDS ferz/*.cpp)
-add_executable(ferz ${sources})
-target_compile_definitions(ferz PRIVATE FERZ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ferz PRIVATE ferz::lab ferz_flatzinc CLI11::CLI11 nlohmann_json::nlohmann_json)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(ferz_cli STATIC ${sources})
+target_compile_definitions(ferz_cli PRIVATE FERZ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ferz_cli
+  PUBLIC ferz::lab
+  PRIVATE ferz_flatzinc CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Arguments and JSON are cold code, and slow to optimise.
-target_compile_options(ferz PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(ferz_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(ferz ferz/main.cpp)
+target_link_libraries(ferz PRIVATE ferz_cli)
 install(TARGETS ferz)
+
+if(FERZ_MPI)
+  # Only MPI's C interface is used.
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    add_subdirectory(mpi)
+  else()
+    message(STATUS "MPI was not found, so ferz-mpi is left out")
+  endif()
+endif()
 
 if(FERZ_BENCH)
   add_subdirectory(bench)

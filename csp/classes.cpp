@@ -58,7 +58,8 @@ class FixedBy final : public Constraint {
   const Permutation& images_;
 };
 
-/// The symmetries other than the identity. Nothing that cannot be verified is used.
+}  // namespace
+
 std::span<const Permutation> proper_symmetries(const Model& model, Plan& plan) {
   if (model.symmetries().empty()) return {};
   if (plan.form() == nullptr) {
@@ -72,7 +73,10 @@ std::span<const Permutation> proper_symmetries(const Model& model, Plan& plan) {
   return std::span(group.elements).subspan(1);
 }
 
-}  // namespace
+Model fixed_by(Model model, const Form& form, const Permutation& symmetry) {
+  model.add(std::make_shared<FixedBy>(model, form, symmetry));
+  return model;
+}
 
 /// Burnside's lemma: the mean number of solutions that a symmetry fixes. Only the identity fixes
 /// many.
@@ -82,9 +86,7 @@ CountResult count_classes(const Model& model, Plan& plan) {
   CountResult result = plan.count();
   for (const Permutation& symmetry : symmetries) {
     if (result.status != Status::solved) break;
-    Model symmetric = model;
-    symmetric.add(std::make_shared<FixedBy>(model, *plan.form(), symmetry));
-    const CountResult fixed = plan.count_by_search(symmetric);
+    const CountResult fixed = plan.count_by_search(fixed_by(model, *plan.form(), symmetry));
     result.solutions += fixed.solutions;
     if (fixed.status == Status::unknown) result.status = Status::unknown;
   }

@@ -8,6 +8,7 @@
 #include "csp/base/limits.hpp"
 #include "csp/base/result.hpp"
 #include "csp/core/observer.hpp"
+#include "csp/parallel/long_count.hpp"
 #include "csp/search/phase.hpp"
 #include "csp/search/strategy.hpp"
 
@@ -31,7 +32,7 @@ struct Options {
   /// When optimising, stop at the first solution.
   bool first_valid = false;
 
-  // Each from here to the callbacks implies the search method.
+  // Each from here to `distinct` implies the search method.
 
   /// Runs as the textbooks do: one tree on one thread, no symmetry, no restart, and the orders
   /// `input` and `min` unless others are given. `learn` has the order `activity`, and with that
@@ -53,6 +54,14 @@ struct Options {
   std::vector<Atom> assumptions;
   /// `count` and `solutions` take solutions that agree on these variables as one.
   std::optional<std::vector<Var>> distinct;
+
+  // These two are for `count`, with any method.
+
+  /// Checkpoints, parts, clusters and forecasts.
+  std::optional<LongCount> long_count;
+  /// Where split and join counts, it joins on a CUDA device. Without one, or in a build without
+  /// FERZ_CUDA, `count` throws Error.
+  bool gpu = false;
 
   // Callbacks come from one thread at a time, which need not be the caller's.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "csp/model/structure.hpp"
+#include "csp/packed/gpu_join.hpp"
 #include "csp/parallel/count_job.hpp"
 #include "csp/parallel/threads.hpp"
 
@@ -47,10 +48,12 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
       goal_(goal),
       stop_(stop),
       run_{stop_, options.threads == 0 ? available_threads() : options.threads,
-           options.on_progress},
+           options.on_progress, options.gpu},
       setup_(search_setup(model, options, goal)),
       has_empty_domain_(any_domain(model, [](const Interval& d) { return d.size() == 0; })) {
   if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
+  // A missing device shows at once, whichever kernel will run.
+  if (options.gpu && goal == Goal::count) GpuJoin::make();
   if (options.method != Method::packed) return;
   if (implies_search(options)) {
     declined(
@@ -182,6 +185,33 @@ CountResult Plan::count() {
   if (has_empty_domain_) return {.status = Status::infeasible};
   // One tree cannot be shared among threads anyway, so it may as well learn.
   if (setup_.one_tree && may_learn()) return list([](auto /*values*/) { return true; });
+  return count(scopes());
+}
+
+std::vector<std::vector<Var>> Plan::scopes() const {
+  auto scopes = setup_.one_tree ? std::vector(1, model_.variables()) : components(model_);
+  // A small one without a solution settles the count.
+  std::stable_sort(scopes.begin(), scopes.end(),
+                   [](const auto& a, const auto& b) { return a.size() < b.size(); });
+  return scopes;
+}
+
+std::unique_ptr<CountJob> Plan::job(std::span<const Var> scope, const Recipe* recipe) {
+  // A recipe overrules the plan's own choice of method, but not the caller's.
+  const bool packed = recipe != nullptr ? recipe->scheme != subtrees_scheme : tries_packed();
+  if (recipe != nullptr) {
+    const bool searches = options_.method == Method::search || implies_search(options_);
+    if (packed ? searches || form() == nullptr : options_.method == Method::packed) throw OtherCut();
+  }
+  if (packed) {
+    auto job = packed_job(*form(), scope, symmetries(), kernels(), {true, recipe}, run_);
+    if (auto* made = std::get_if<0>(&job)) return std::move(*made);
+    declined(std::get<Misfit>(job));
+  }
+  return subtree_job(model_, setup_, scope, recipe, stop_);
+}
+
+CountResult Plan::count(std::span<const std::vector<Var>> scopes) {
   const bool packed = tries_packed();
   std::optional<SearchCounter> searcher;
   const auto count_scope = [&](std::span<const Var> scope) {
@@ -194,10 +224,6 @@ CountResult Plan::count() {
     return searcher->count(scope);
   };
 
-  auto scopes = setup_.one_tree ? std::vector(1, model_.variables()) : components(model_);
-  // Small ones first: one without a solution settles the count.
-  std::stable_sort(scopes.begin(), scopes.end(),
-                   [](const auto& a, const auto& b) { return a.size() < b.size(); });
   CountResult total;
   std::vector<Count> factors;
   for (const auto& scope : scopes) {

@@ -21,6 +21,15 @@ class Plan {
   CountResult count();
   CountResult list(const Sink& sink);
 
+  /// The sets of variables whose counts multiply to the model's, the small ones first.
+  [[nodiscard]] std::vector<std::vector<Var>> scopes() const;
+  /// The product of the counts of some of those. No domain may be empty.
+  CountResult count(std::span<const std::vector<Var>> scopes);
+  /// The count of one of them, cut finely or as a recipe says. It must not want one tree.
+  std::unique_ptr<CountJob> job(std::span<const Var> scope, const Recipe* recipe);
+  [[nodiscard]] bool wants_one_tree() const { return setup_.one_tree; }
+  [[nodiscard]] bool has_empty_domain() const { return has_empty_domain_; }
+
   /// The model as choices and resources, or null if it is not of that kind.
   const Form* form();
   /// The declared symmetries that hold. The model must have a form.
@@ -32,6 +41,7 @@ class Plan {
   /// The model made ready for a batch, if the lanes kernel is to serve it.
   std::optional<LaneModel> lane_model();
 
+  [[nodiscard]] const Run& run() const { return run_; }
   [[nodiscard]] unsigned threads() const { return run_.threads; }
   [[nodiscard]] const Stop& stop() const { return stop_; }
 

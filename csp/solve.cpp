@@ -2,6 +2,7 @@
 
 #include "csp/classes.hpp"
 #include "csp/local_plan.hpp"
+#include "csp/long_plan.hpp"
 #include "csp/plan.hpp"
 
 namespace csp {
@@ -28,6 +29,7 @@ CountResult count(const Model& model, const Options& options) {
   refuse_local(options);
   detail::Stop stop(options.limits);
   detail::Plan plan(model, options, detail::Goal::count, stop);
+  if (options.long_count) return plan.finish(detail::count_long(model, options, plan));
   return plan.finish(options.up_to_symmetry ? detail::count_classes(model, plan) : plan.count());
 }
 

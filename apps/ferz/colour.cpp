@@ -1,6 +1,7 @@
 #include "problems/colouring/colour.hpp"
 
 #include "apps/ferz/commands.hpp"
+#include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/tracing.hpp"
@@ -35,6 +36,7 @@ class ColourCommand {
   Exit print(const colouring::Result& result, Output& output) const;
 
   Settings settings_;
+  LongFlags long_flags_;
   std::string file_;
   std::optional<std::uint32_t> colours_;
   bool count_ = false;
@@ -66,6 +68,7 @@ void ColourCommand::add_flags(CLI::App& command) {
       ->excludes(count, first, svg, dot);
   count->excludes(first, svg, dot);
   settings_.add_to(command);
+  long_flags_.add_to(command);
   command.get_option("--trace")->excludes("--check");
   command.footer(R"(Prints VERTEX COLOUR on each line. Minimising takes at most 60 s by default.
 
@@ -98,7 +101,7 @@ Exit ColourCommand::run(Output& output) {
 
   const auto result = [&] {
     Progress progress(settings_.time_limit);
-    csp::Options counting = options();
+    csp::Options counting = long_flags_.applied(options());
     counting.on_progress = [&](double share) { progress.set_share(share); };
     return colouring::count(graph_.graph, *colours_, counting);
   }();

@@ -16,6 +16,7 @@ namespace ferz::cli {
 namespace {
 
 std::atomic<bool> interrupted = false;
+bool outlasts_interrupts = false;
 
 long coarse_milliseconds() {
   timespec now{};
@@ -55,11 +56,13 @@ void say(std::string_view message) {
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action {};
   action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND;
+  if (!outlasts_interrupts) action.sa_flags = SA_RESETHAND;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return &interrupted;
 }
+
+void outlast_repeated_interrupts() { outlasts_interrupts = true; }
 
 Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : path) {
   if (path != "-") file_ = open_input(path);

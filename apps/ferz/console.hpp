@@ -32,6 +32,9 @@ void say(std::string_view message);
 /// Makes SIGINT and SIGTERM raise the returned flag. A second signal ends the process.
 const std::atomic<bool>* catch_interrupts();
 
+/// From here on, `catch_interrupts` makes further signals do no more than the first.
+void outlast_repeated_interrupts();
+
 /// A file to read, or standard input for "-".
 class Input {
  public:

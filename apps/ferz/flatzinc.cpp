@@ -1,5 +1,10 @@
+#include <array>
+#include <streambuf>
+
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/flatzinc_reply.hpp"
+#include "apps/ferz/long_flags.hpp"
+#include "apps/ferz/report.hpp"
 #include "apps/flatzinc/problem.hpp"
 
 namespace ferz::cli {
@@ -25,6 +30,24 @@ void guess_symmetries(csp::Model& model) {
     return {vars[static_cast<std::size_t>(c.value - range.min)], range.min + c.var.index()};
   });
 }
+
+/// Passes a stream on, and keeps a copy of all that was read.
+class Copier final : public std::streambuf {
+ public:
+  Copier(std::istream& source, std::string& copy) : source_(*source.rdbuf()), copy_(copy) {}
+
+ private:
+  int_type underflow() override {
+    const auto size = source_.sgetn(block_.data(), std::ssize(block_));
+    copy_.append(block_.data(), static_cast<std::size_t>(size));
+    setg(block_.data(), block_.data(), block_.data() + size);
+    return size > 0 ? traits_type::to_int_type(block_[0]) : traits_type::eof();
+  }
+
+  std::streambuf& source_;
+  std::string& copy_;
+  std::array<char, 4096> block_{};
+};
 
 class FlatZincCommand {
  public:
@@ -52,6 +75,7 @@ class FlatZincCommand {
         ->type_name("S");
     command.add_flag("--check-reasons", check_reasons_,
                      "Learn, and check each explanation by brute force");
+    long_flags_.add_to(command);
     command.footer(R"(Examples:
   minizinc --solver ferz model.mzn data.dzn
   minizinc --solver ferz --compile queens.mzn && ferz flatzinc queens.fzn --count
@@ -60,15 +84,18 @@ class FlatZincCommand {
 
   Exit run(Output& output) {
     csp::Options options = settings_.options();
+    if (count_) options = long_flags_.applied(options);
     if (!count_) options.threads = std::max(options.threads, 1U);
     if (check_reasons_) options.strategy = csp::checked_learning();
     const auto start = FlatZincReply::Clock::now();
     std::optional<FlatZincReply::Clock::time_point> deadline;
     if (milliseconds_ > 0) deadline = start + std::chrono::milliseconds(milliseconds_);
-    FlatZincReply reply(output, *options.limits.cancel, deadline);
+    // A long count must be left to write its checkpoint, however long that takes.
+    const std::atomic<bool> never = false;
+    FlatZincReply reply(output, options.long_count ? never : *options.limits.cancel,
+                        options.long_count ? std::nullopt : deadline);
 
-    Input input(file_);
-    problem_ = flatzinc::read_problem(input.stream(), input.name());
+    read(options);
     for (const auto& warning : problem_.warnings) say(warning);
     const auto now = FlatZincReply::Clock::now();
     reading_seconds_ = std::chrono::duration<double>(now - start).count();
@@ -85,6 +112,15 @@ class FlatZincCommand {
   }
 
  private:
+  /// A checkpoint knows the model by its text.
+  void read(csp::Options& options) {
+    Input input(file_);
+    std::optional<Copier> copier;
+    if (options.long_count) copier.emplace(input.stream(), options.long_count->identity);
+    std::istream copied(copier ? &*copier : nullptr);
+    problem_ = flatzinc::read_problem(copier ? copied : input.stream(), input.name());
+  }
+
   [[nodiscard]] csp::Options guided(csp::Options options) const {
     if (options.strategy && options.strategy->branching != csp::Branching::two_way) return options;
     options.phases = problem_.phases;
@@ -103,8 +139,16 @@ class FlatZincCommand {
     options.distinct = problem_.distinct;
     guess_symmetries(problem_.model);
     const auto result = csp::count(problem_.model, options);
-    const bool whole = result.status != csp::Status::unknown;
-    return (whole ? result.solutions.to_string() + '\n' : unknown) + statistics(result.stats, {});
+    std::string answer = unknown;
+    if (result.status != csp::Status::unknown) {
+      answer = result.solutions.to_string() + '\n';
+    } else if (result.forecast) {
+      answer = forecast_lines(*result.forecast);
+    } else if (result.part_finished) {
+      answer.clear();
+      report_part_finished();
+    }
+    return answer + statistics(result.stats, {});
   }
 
   std::string list(csp::Options options, FlatZincReply& reply) const {
@@ -167,6 +211,7 @@ class FlatZincCommand {
   static constexpr const char* unknown = "=====UNKNOWN=====\n";
 
   Settings settings_;
+  LongFlags long_flags_;
   std::string file_;
   bool all_ = false;
   std::optional<std::uint64_t> wanted_;

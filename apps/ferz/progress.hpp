@@ -29,11 +29,15 @@ class Progress {
   void set_note(std::string note);
 
  private:
-  void show(double seconds) const;
+  void show() const;
 
+  Stopwatch stopwatch_;
   std::optional<double> time_limit_;
   std::mutex mutex_;
   double share_ = 0;
+  /// The first share of this stretch, which a resumed count did not earn, and when it came.
+  std::optional<double> first_share_;
+  double first_seconds_ = 0;
   std::string note_;
   std::jthread ticker_;
 };

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "apps/ferz/commands.hpp"
+#include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/tracing.hpp"
@@ -34,6 +35,7 @@ class QueensCommand {
   Exit conclude(csp::Status status, const csp::Stats& stats, Output& output) const;
 
   Settings settings_;
+  LongFlags long_flags_;
   queens::Board board_;
   bool first_ = false;
   bool all_ = false;
@@ -88,12 +90,14 @@ void QueensCommand::add_flags(CLI::App& command) {
   first->excludes(all, limit);
   svg->excludes(all, limit);
   settings_.add_to(command);
+  long_flags_.add_to(command);
   check->excludes("--trace");
   command.footer(R"(A solution is one line: the column of the queen in each row, from 1.
 
 Examples:
   ferz queens 8 --board
   ferz queens 18 --count
+  ferz queens 21 --count --checkpoint q21.checkpoint
   ferz queens 8 --all --unique --chess
   ferz queens 12 --place d4 --block 1,1 --svg board.svg
   ferz queens 6 --strategy fc --trace search.html
@@ -161,7 +165,7 @@ Exit QueensCommand::count(const csp::Model& model, csp::Options options, Output&
   const auto result = [&] {
     Progress progress(settings_.time_limit);
     options.on_progress = [&](double share) { progress.set_share(share); };
-    return csp::count(model, options);
+    return csp::count(model, long_flags_.applied(options));
   }();
   return report_count(settings_, result, {{"n", board_.size}}, output);
 }

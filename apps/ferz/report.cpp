@@ -20,6 +20,24 @@ Json to_json(const csp::Stats& stats) {
   return json;
 }
 
+Json to_json(const csp::Forecast& forecast) {
+  const auto rounded = [](double seconds) { return std::stod(fmt::format("{:.3g}", seconds / 3600)); };
+  return {{"units", forecast.units},
+          {"sampled", forecast.sampled},
+          {"core_hours", rounded(forecast.core_seconds)},
+          {"standard_error", rounded(forecast.standard_error)},
+          {"estimated_count", forecast.solutions.to_string()}};
+}
+
+std::string named_lines(const Json& json) {
+  std::string text;
+  for (const auto& [key, value] : json.items()) {
+    text +=
+        fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return text;
+}
+
 std::string one_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -34,15 +52,12 @@ std::string json_line(csp::Status status, const Json& answer, const csp::Stats& 
 }
 
 void report_stats(const Settings& settings, const csp::Stats& stats) {
-  if (!settings.stats) return;
-  std::string text;
-  const Json json = to_json(stats);
-  for (const auto& [key, value] : json.items()) {
-    text +=
-        fmt::format("{}: {}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
-  }
-  write_all(STDERR_FILENO, text);
+  if (settings.stats) write_all(STDERR_FILENO, named_lines(to_json(stats)));
 }
+
+std::string forecast_lines(const csp::Forecast& forecast) { return named_lines(to_json(forecast)); }
+
+void report_part_finished() { say("this part is finished; 'ferz merge' adds the parts up"); }
 
 Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::string_view goal) {
   const char* cause = "the time limit";
@@ -60,15 +75,21 @@ Exit report_count(const Settings& settings, const csp::CountResult& result, Json
                   Output& output) {
   const bool complete = result.status != csp::Status::unknown;
   if (complete) about["count"] = result.solutions.to_string();
+  const bool part_only = result.part_finished && !complete;
+  if (part_only) about["part_finished"] = true;
+  if (result.forecast) about["forecast"] = to_json(*result.forecast);
   if (settings.json) {
     output.write(json_line(result.status, about, result.stats));
   } else if (complete) {
     output.write(result.solutions.to_string() + "\n");
+  } else if (result.forecast) {
+    output.write(forecast_lines(*result.forecast));
   }
   output.flush();
   report_stats(settings, result.stats);
-  return complete ? Exit::answered
-                  : report_stopped(settings, result.stats, "the count was complete");
+  if (part_only) report_part_finished();
+  if (complete || part_only || result.forecast) return Exit::answered;
+  return report_stopped(settings, result.stats, "the count was complete");
 }
 
 Exit report_check(const Settings& settings, const std::vector<std::string>& faults,

@@ -19,7 +19,13 @@ void report_stats(const Settings& settings, const csp::Stats& stats);
 /// Says on standard error what stopped the run before `goal`.
 Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::string_view goal);
 
-/// Prints a count if it is complete. `about` holds other JSON fields.
+/// A forecast as lines of `name: value`.
+std::string forecast_lines(const csp::Forecast& forecast);
+
+/// Says on standard error that the part of a count is finished.
+void report_part_finished();
+
+/// Prints a count if it is complete, or else a forecast if there is one. `about` holds other JSON fields.
 Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,
                   Output& output);
 

@@ -1,6 +1,8 @@
 #include <bit>
 
+#include "apps/ferz/cluster.hpp"
 #include "apps/ferz/commands.hpp"
+#include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/sudoku_shape.hpp"
@@ -32,6 +34,7 @@ class SudokuCommand {
 
   Exit generate(Output& output);
   Exit answer_file(Output& output);
+  Exit count_long(Output& output);
   csp::Batch::Supply supply(csp::Job& job);
   void trace_puzzle() const;
   void print(const csp::Job& job, const csp::Answer& answer, Output& output);
@@ -41,6 +44,7 @@ class SudokuCommand {
   void explain_no_solution(const Tag& tag, const sudoku::Grid& puzzle) const;
 
   Settings settings_;
+  LongFlags long_flags_;
   std::optional<std::string> file_;
   std::optional<std::uint64_t> generate_;
   bool count_ = false;
@@ -79,6 +83,7 @@ void SudokuCommand::add_flags(CLI::App& command) {
   count->excludes(unique, board, svg);
   unique->excludes(board, svg);
   settings_.add_to(command);
+  long_flags_.add_to(command);
   command.get_option("--trace")->excludes("--generate");
   command.footer(R"(Prints one line for each puzzle: its solution, "no solution" or "invalid".
 
@@ -90,6 +95,8 @@ Examples:
 }
 
 Exit SudokuCommand::run(Output& output) {
+  // A stream of puzzles is not shared among processes.
+  if (is_follower() && !long_flags_.given()) return Exit::answered;
   if (!file_ && !generate_)
     throw Error("name a file of puzzles, or - for standard input, or --generate");
   if (svg_) check_writable(*svg_);
@@ -129,6 +136,7 @@ Exit SudokuCommand::answer_file(Output& output) {
   lines_.emplace(input_->stream(), input_->name());
   reader_.emplace(*lines_, shape_.size, shape_.alphabet);
   shape_.set_size(reader_->size());
+  if (long_flags_.given()) return count_long(output);
   csp::Model model = sudoku::model(*shape_.layout);
   cells_ = model.variables();
   csp::Options options = settings_.options();
@@ -156,6 +164,22 @@ Exit SudokuCommand::answer_file(Output& output) {
   }
   if (printed_ == 0) throw Error(input_->name() + ": holds no puzzle");
   return exit_;
+}
+
+Exit SudokuCommand::count_long(Output& output) {
+  if (settings_.trace) throw Error("--trace goes with none of the flags of a long count");
+  if (!reader_->next(puzzle_)) throw Error(input_->name() + ": holds no puzzle");
+  if (!puzzle_.fault.empty()) throw Error(input_->name(), puzzle_.line, puzzle_.fault);
+  if (sudoku::Puzzle second; reader_->next(second)) {
+    throw Error(input_->name(), second.line, "a long count takes one puzzle, and this is a second");
+  }
+  csp::Options options = long_flags_.applied(settings_.options());
+  const auto result = [&] {
+    Progress progress(settings_.time_limit);
+    options.on_progress = [&](double share) { progress.set_share(share); };
+    return csp::count(sudoku::model(*shape_.layout, puzzle_.cells), options);
+  }();
+  return report_count(settings_, result, {{"line", puzzle_.line}}, output);
 }
 
 csp::Batch::Supply SudokuCommand::supply(csp::Job& job) {

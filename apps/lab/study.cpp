@@ -57,15 +57,16 @@ csp::CountResult search_for(Goal goal, const csp::Model& model, const csp::Optio
 void measure(const csp::Model& model, csp::Options options, Run& run) {
   DepthCounter depths;
   options.observer = &depths;
-  const auto [status, solutions, stats] = search_for(run.goal, model, options);
+  const csp::CountResult result = search_for(run.goal, model, options);
+  const csp::Stats& stats = result.stats;
   run.figures = {.nodes = stats.nodes.value_or(0),
                  .failures = stats.failures.value_or(0),
                  .checks = stats.checks,
                  .seconds = stats.seconds};
   run.nodes_by_depth = depths.nodes();
-  if (status == csp::Status::unknown) return;
-  run.outcome = status == csp::Status::solved ? Outcome::solved : Outcome::infeasible;
-  run.figures.solutions = std::stod(solutions.to_string());
+  if (result.status == csp::Status::unknown) return;
+  run.outcome = result.status == csp::Status::solved ? Outcome::solved : Outcome::infeasible;
+  run.figures.solutions = std::stod(result.solutions.to_string());
 }
 
 void predict(const csp::Model& model, const csp::Options& options, std::uint64_t probes, Run& run) {

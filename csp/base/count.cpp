@@ -26,6 +26,13 @@ std::string Count::to_string() const {
   return large_ ? large_->value.str() : std::to_string(small_);
 }
 
+std::optional<Count> Count::parse(std::string_view digits) {
+  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) return {};
+  // Boost would read it as octal.
+  if (digits.size() > 1 && digits.front() == '0') return {};
+  return Count(Number{boost::multiprecision::cpp_int(std::string(digits))});
+}
+
 Count Count::product(std::vector<Count> factors) {
   for (std::size_t step = 1; step < factors.size(); step *= 2) {
     for (std::size_t i = 0; i + step < factors.size(); i += 2 * step) {

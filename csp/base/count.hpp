@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace csp {
@@ -19,6 +21,8 @@ class Count {
   Count(std::uint64_t value) : small_(value) {}
 
   [[nodiscard]] std::string to_string() const;
+  /// The inverse of `to_string`, or nothing for any other text.
+  static std::optional<Count> parse(std::string_view digits);
 
   /// For many factors, far faster than multiplying one after another.
   static Count product(std::vector<Count> factors);

@@ -63,11 +63,27 @@ struct SolveResult {
   std::vector<Atom> conflict;
 };
 
+/// What a count would take, judged from a timed sample of its units.
+struct Forecast {
+  std::uint64_t units = 0;
+  std::uint64_t sampled = 0;
+  /// Processor time on one core, without the tables that long runs of units share.
+  double core_seconds = 0;
+  /// Of `core_seconds`.
+  double standard_error = 0;
+  /// An estimate, and no bound.
+  Count solutions;
+};
+
 struct CountResult {
   Status status = Status::unknown;
   /// Exact unless the status is `unknown`; then it is only a lower bound.
   Count solutions;
   Stats stats;
+  /// In a long count: whether its part is finished. For one of several, the status stays `unknown`.
+  bool part_finished = false;
+  /// What `LongCount::sample` asks for.
+  std::optional<Forecast> forecast;
 };
 
 }  // namespace csp

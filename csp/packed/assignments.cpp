@@ -47,16 +47,13 @@ std::vector<double> estimate_assignments(const Masks& masks, std::uint32_t first
     std::fill(chosen.begin(), chosen.end(), 0);
     double weight = 1.0 / probes;
     for (auto var = first; var < end; ++var) {
-      Mask free = masks.free_values(var, chosen);
+      const Mask free = masks.free_values(var, chosen);
       if (free == 0) break;
       const int options = std::popcount(free);
       // Capped far above any count that can be run, and below the largest double.
       weight = std::min(weight * options, 1e300);
       estimate[var - first + 1] += weight;
-      for (auto skip = random.below(static_cast<std::uint64_t>(options)); skip > 0; --skip) {
-        free &= free - 1;
-      }
-      chosen[var] = lowest_bit(free);
+      chosen[var] = random_bit(free, random);
     }
   }
   estimate[0] = 1;

@@ -32,6 +32,9 @@ class Assignments {
   std::vector<Mask> untried_;
 };
 
+/// Far more prefixes than any job is cut into. A recipe that asks for more is refused.
+inline constexpr std::size_t max_prefixes = 1 << 24;
+
 /// Element k estimates how many consistent assignments the k variables from `first` have, from
 /// random probes (Knuth, 1975). The probes are seeded alike, so the estimate repeats.
 std::vector<double> estimate_assignments(const Masks& masks, std::uint32_t first,

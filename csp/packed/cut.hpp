@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "csp/packed/masks.hpp"
@@ -10,24 +9,13 @@
 
 namespace csp::detail {
 
-/// How split and join cuts a model: into two halves of two quarters each, and a middle variable
-/// when their number is odd.
+/// How split and join cuts a model: into two halves of two quarters each, and a few variables in
+/// the middle, which are assigned first.
 ///
 /// One all-different over all variables is the *spine*. The set of its resources that the first
 /// half takes is the *key*; for one key the halves can clash only on the other resources.
 struct Cut {
-  /// A pattern has this many bits in each byte, above two idle ones, so that the join can use a
-  /// byte as the offset of a table row.
-  static constexpr int chunk_bits = 6;
-
-  /// What one choice takes.
-  struct Footprint {
-    Subset spine = 0;
-    /// Of the resources that both quarters of its half can reach.
-    std::uint64_t inner = 0;
-    /// Of the resources that both halves can reach.
-    std::uint64_t outer = 0;
-  };
+  static constexpr std::uint32_t max_middle = 4;
 
   /// The variables from `first` to `end - 1`.
   struct Range {
@@ -39,16 +27,29 @@ struct Cut {
 
   /// The first two make the first half.
   std::array<Range, 4> quarters{};
-  std::optional<std::uint32_t> middle;
+  Range middle{};
   std::uint32_t half_size = 0;
+  /// Which of the masks' groups it is.
+  std::size_t spine = 0;
   std::uint32_t spine_resources = 0;
   /// Whether every resource of the spine must be taken.
   bool exact = false;
-  /// How many bytes of an outer pattern are in use.
-  int chunks = 0;
-  std::vector<std::array<Footprint, 64>> footprints;
+  /// The resource of the spine that each value of each variable takes.
+  std::vector<std::array<Subset, 64>> spine_bits;
+  /// An estimate of the assignments that a half has for one key. Only `plan` makes it.
+  double patterns = 0;
 
+  /// With the narrowest middle that lets the patterns fit in a word and the tables in memory.
   static Fit<Cut> plan(const Masks& masks);
+  static Fit<Cut> with_middle(const Masks& masks, std::uint32_t variables);
+
+  [[nodiscard]] Subset whole_spine() const {
+    return static_cast<Subset>((std::uint64_t{1} << spine_resources) - 1);
+  }
+  /// For one assignment of the middle.
+  [[nodiscard]] std::uint64_t keys() const {
+    return binomial(spine_resources - middle.size(), half_size);
+  }
 };
 
 }  // namespace csp::detail

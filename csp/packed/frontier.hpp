@@ -8,13 +8,16 @@
 
 namespace csp::detail {
 
-// The frontier kernel's two uses. The arguments must outlive what is returned, and the masks must
-// have at least one variable.
+// The frontier kernel's two uses. The masks must have at least one variable.
+
+/// Its number is the length of the prefixes.
+inline constexpr std::string_view frontier_scheme = "orbits-of-prefixes";
 
 /// A count whose units are prefixes, one from each orbit of the symmetries that keep their
-/// variables. Nothing if the run stops first.
-std::unique_ptr<CountJob> frontier_job(const Masks& masks, const Windows& windows,
-                                       std::vector<MaskSymmetry> symmetries, const Stop& stop);
+/// variables. If the run stops, the job is incomplete.
+std::unique_ptr<CountJob> frontier_job(const Masks& masks, Windows windows,
+                                       std::vector<MaskSymmetry> symmetries, const Cutting& cutting,
+                                       const Stop& stop);
 
 /// Passes each solution on in lexicographic order. `values` holds the variables outside the masks.
 CountResult frontier_solutions(const Form& form, const Masks& masks, const Windows& windows,

@@ -9,8 +9,11 @@ namespace csp::detail {
 namespace {
 
 /// Deep enough to share the work out evenly, and no deeper than keeps the kernel's buffers full.
-std::uint32_t unit_depth(const Masks& masks) {
-  constexpr double enough_units = 4096;
+std::uint32_t unit_depth(const Masks& masks, const Cutting& cutting) {
+  if (cutting.recipe != nullptr) {
+    return static_cast<std::uint32_t>(cutting.recipe->number(0, 0, masks.size() - 1));
+  }
+  const double enough_units = cutting.fine ? 16384 : 4096;
   constexpr double least_nodes = 50'000;
   const auto widths = estimate_assignments(masks, 0, masks.size());
   const double nodes = std::accumulate(widths.begin(), widths.end(), 0.0);
@@ -24,9 +27,9 @@ std::uint32_t unit_depth(const Masks& masks) {
 
 class PrefixJob final : public CountJob {
  public:
-  PrefixJob(const Masks& masks, const Windows& windows, std::vector<MaskSymmetry> symmetries,
-            const Stop& stop)
-      : windows_(windows), depth_(unit_depth(masks)), symmetries_(std::move(symmetries)) {
+  PrefixJob(const Masks& masks, Windows windows, std::vector<MaskSymmetry> symmetries,
+            const Cutting& cutting, const Stop& stop)
+      : masks_(masks), windows_(std::move(windows)), depth_(unit_depth(masks, cutting)), symmetries_(std::move(symmetries)) {
     std::erase_if(symmetries_, [&](const MaskSymmetry& symmetry) {
       return std::any_of(symmetry.var_image.begin(), symmetry.var_image.begin() + depth_,
                          [&](std::uint32_t image) { return image >= depth_; });
@@ -35,6 +38,7 @@ class PrefixJob final : public CountJob {
     for (Assignments prefixes(masks, 0, depth_); prefixes.next(stop);) {
       const auto prefix = prefixes.chosen().first(depth_);
       if (const auto weight = orbit_size(prefix); weight > 0) {
+        if (cutting.recipe != nullptr && units_.size() == max_prefixes) throw OtherCut();
         units_.push_back({{prefix.begin(), prefix.end()}, weight});
       }
     }
@@ -44,6 +48,16 @@ class PrefixJob final : public CountJob {
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Stop& stop) const override {
     return std::make_unique<PrefixWorker>(*this, stop);
+  }
+
+  [[nodiscard]] Recipe recipe() const override { return {std::string(frontier_scheme), {depth_}}; }
+
+  void describe(Digest& digest) const override {
+    masks_.describe(digest);
+    for (const Unit& unit : units_) {
+      digest.add(unit.weight);
+      digest.add_list(unit.prefix);
+    }
   }
 
  private:
@@ -92,7 +106,8 @@ class PrefixJob final : public CountJob {
     return symmetries_.size() / fixing;
   }
 
-  const Windows& windows_;
+  Masks masks_;
+  Windows windows_;
   std::uint32_t depth_;
   std::vector<MaskSymmetry> symmetries_;
   std::vector<Unit> units_;
@@ -100,11 +115,10 @@ class PrefixJob final : public CountJob {
 
 }  // namespace
 
-std::unique_ptr<CountJob> frontier_job(const Masks& masks, const Windows& windows,
-                                       std::vector<MaskSymmetry> symmetries, const Stop& stop) {
-  auto job = std::make_unique<PrefixJob>(masks, windows, std::move(symmetries), stop);
-  if (stop.requested()) return nullptr;
-  return job;
+std::unique_ptr<CountJob> frontier_job(const Masks& masks, Windows windows,
+                                       std::vector<MaskSymmetry> symmetries, const Cutting& cutting,
+                                       const Stop& stop) {
+  return std::make_unique<PrefixJob>(masks, std::move(windows), std::move(symmetries), cutting, stop);
 }
 
 }  // namespace csp::detail

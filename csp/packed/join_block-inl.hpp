@@ -32,12 +32,9 @@ class Block {
   static constexpr std::size_t slab = 256;
   static constexpr std::size_t size = 2 * slab;
 
-  explicit Block(int chunks) : chunks_(std::max(chunks, 4)) {}
-
-  [[nodiscard]] int chunks() const { return chunks_; }
-
   std::uint64_t count_disjoint(std::span<const std::uint64_t> patterns,
-                               std::span<const std::uint64_t> queries) {
+                               std::span<const std::uint64_t> queries, int chunks) {
+    chunks_ = std::max(chunks, 3);
     tabulate(patterns.first(std::min(slab, patterns.size())), tables_[0]);
     if (patterns.size() <= slab) return scan<1>(queries);
     tabulate(patterns.subspan(slab), tables_[1]);
@@ -165,6 +162,8 @@ class Block {
   template <int Slabs>
   [[nodiscard]] std::uint64_t scan(std::span<const std::uint64_t> queries) const {
     switch (chunks_) {
+      case 3:
+        return scan_chunks<Slabs, 3>(queries);
       case 4:
         return scan_chunks<Slabs, 4>(queries);
       case 5:
@@ -180,7 +179,7 @@ class Block {
 
   alignas(64) std::array<Tables, 2> tables_{};
   alignas(64) std::array<std::uint64_t, slab> matrix_{};
-  int chunks_;
+  int chunks_ = 0;
 };
 
 // NOLINTEND(*-avoid-c-arrays)

@@ -1,6 +1,7 @@
 // Makes the patterns of both halves, then sorts them into blocks so that most pairs are never
 // looked at: if all patterns of a block take one resource, only the patterns of the other half
-// that leave it free need to meet the block.
+// that leave it free need to meet the block. That resource then settles nothing more, so the last
+// one moves into its bit, and the patterns need fewer chunks the deeper they are sorted.
 
 #include "csp/packed/join_kernel.hpp"
 
@@ -28,9 +29,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 class Join final : public JoinKernel {
  public:
-  Join(int chunks, const Stop& stop) : stop_(stop), block_(chunks) {}
+  explicit Join(const Stop& stop) : stop_(stop) {}
 
-  std::size_t assemble(std::size_t half, std::span<const Product> products) override {
+  std::span<const Pattern> assemble(std::size_t half, std::span<const Product> products) override {
     std::size_t most = 0;
     for (const Product& product : products) most += product.left.size * product.right.size;
     Pattern* const first = halves_[half].room_for(most);
@@ -40,21 +41,45 @@ class Join final : public JoinKernel {
       const auto& [left, right] = products[p];
       out = left.size < right.size ? multiply(left, right, out) : multiply(right, left, out);
     }
-    return sizes_[half] = static_cast<std::size_t>(out - first);
+    sizes_[half] = static_cast<std::size_t>(out - first);
+    return {first, out};
   }
 
-  std::uint64_t count_disjoint() override {
-    const std::size_t larger = sizes_[0] > sizes_[1] ? 0 : 1;
-    spare_.room_for(sizes_[larger]);
-    return join({halves_[larger].data(), sizes_[larger]},
-                {halves_[1 - larger].data(), sizes_[1 - larger]}, 0);
+  std::uint64_t count_disjoint(int width, bool keep_first) override {
+    // Only the sorted half is changed.
+    const std::size_t sorted = sizes_[0] > sizes_[1] && !keep_first ? 0 : 1;
+    const std::span patterns(halves_[sorted].data(), sizes_[sorted]);
+    const std::span queries(halves_[1 - sorted].data(), sizes_[1 - sorted]);
+    if (!keep_first && patterns.size() >= worth_squeezing) width = squeeze(patterns, queries, width);
+    spare_.room_for(patterns.size());
+    return join(patterns, queries, width, 0);
   }
 
  private:
-  using Pattern = std::uint64_t;
   using D = hn::ScalableTag<Pattern>;
   using V = hn::Vec<D>;
   static constexpr std::size_t lanes = hn::MaxLanes(D());
+
+  static constexpr std::size_t worth_squeezing = 1 << 15;
+
+  /// Copies the last resource over one that no longer matters. The copy that stays behind is
+  /// harmless, since a clash on it is a true one.
+  struct Move {
+    Move() = default;
+    Move(int place, int width)
+        : hole(Pattern{1} << place), distance(pattern_place(width - 1) - place) {}
+
+    [[nodiscard]] HWY_INLINE V operator()(V some) const {
+      const V bit = hn::Set(D(), hole);
+      return hn::OrAnd(hn::AndNot(bit, some), bit, hn::ShiftRightSame(some, distance));
+    }
+    [[nodiscard]] Pattern one(Pattern pattern) const {
+      return (pattern & ~hole) | (pattern >> distance & hole);
+    }
+
+    Pattern hole = 0;
+    int distance = 0;
+  };
 
   /// Memory that is not cleared, so that only the pages in use are ever touched.
   class Buffer {
@@ -87,10 +112,9 @@ class Join final : public JoinKernel {
 
   static HWY_INLINE Pattern* multiply(const List& few, const List& many, Pattern* out) {
     const D d;
-    const V top_bit = hn::Set(d, Pattern{1} << 63);
     for (std::size_t i = 0; i < many.size; i += lanes) {
-      // The lanes past the end keep the top bit, and so never come out as zero.
-      const V beyond = hn::IfThenZeroElse(hn::FirstN(d, many.size - i), top_bit);
+      // The lanes past the end always clash.
+      const V beyond = hn::IfThenZeroElse(hn::FirstN(d, many.size - i), hn::Set(d, 1));
       const V inner = hn::LoadU(d, many.inner + i);
       const V outer = hn::LoadU(d, many.outer + i);
       for (std::size_t j = 0; j < few.size; ++j) {
@@ -99,6 +123,34 @@ class Join final : public JoinKernel {
       }
     }
     return out;
+  }
+
+  /// The resources that any of the patterns takes.
+  static Pattern taken_by_any(std::span<const Pattern> patterns) {
+    Pattern taken = 0;
+    for (const Pattern pattern : patterns) taken |= pattern;
+    return taken;
+  }
+
+  /// Drops the resources that one half never takes with this key, and returns how many are left.
+  static int squeeze(std::span<Pattern> patterns, std::span<Pattern> queries, int width) {
+    const Pattern shared = taken_by_any(patterns) & taken_by_any(queries);
+    std::array<Move, max_pattern_width> moves;
+    std::size_t count = 0;
+    for (int resource = width - 1; resource >= 0; --resource) {
+      if ((shared >> pattern_place(resource) & 1) != 0) continue;
+      if (resource < width - 1) moves[count++] = Move(pattern_place(resource), width);
+      --width;
+    }
+    for (const auto half : {patterns, queries}) {
+      // The last vector may reach into the padding.
+      for (std::size_t i = 0; i < half.size(); i += lanes) {
+        V some = hn::LoadU(D(), &half[i]);
+        for (const Move& move : std::span(moves).first(count)) some = move(some);
+        hn::StoreU(some, D(), &half[i]);
+      }
+    }
+    return width;
   }
 
   /// For each bit, how many of an evenly spread sample have it: byte c of element b is for bit b of
@@ -123,39 +175,46 @@ class Join final : public JoinKernel {
     return counts;
   }
 
-  /// The resource on which most pairs clash, or none.
-  [[nodiscard]] Pattern busiest_bit(std::span<const Pattern> patterns,
-                                    const std::array<Pattern, 8>& query_counts) const {
+  /// The bit of the resource on which most pairs clash, or 0.
+  static int busiest_place(std::span<const Pattern> patterns,
+                           const std::array<Pattern, 8>& query_counts, int width) {
     const auto counts = sample_bits(patterns);
+    const int end = width > 0 ? pattern_place(width - 1) + 1 : 0;
     std::uint64_t best = 0;
-    for (int place = 0; place < 8 * block_.chunks(); place += 8) {
-      for (std::size_t bit = 2; bit < 8; ++bit) {
+    for (int place = 0; place < end; place += 8) {
+      for (int bit = 2; bit < 8; ++bit) {
         const auto pairs = (counts[bit] >> place & 255) * (query_counts[bit] >> place & 255);
-        best = std::max(best, pairs << 6 | (place + bit));
+        best = std::max(best, place + bit < end ? pairs << 6 | (place + bit) : 0);
       }
     }
-    return best < 64 ? 0 : Pattern{1} << (best & 63);
+    return best < 64 ? 0 : static_cast<int>(best & 63);
   }
 
-  /// Moves the patterns with the bit to the end, and returns their number.
-  std::size_t partition(std::span<Pattern> patterns, Pattern bit) {
+  /// Puts whole slabs of the patterns that have the move's bit at the end, moved, and returns their
+  /// number. The rest stay behind, where they meet all queries.
+  std::size_t partition(std::span<Pattern> patterns, const Move move) {
     const D d;
     Pattern* without = patterns.data();
-    Pattern* const moved = spare_.data();
-    Pattern* with = moved;
+    Pattern* const set_aside = spare_.data();
+    Pattern* with = set_aside;
     std::size_t i = 0;
     for (; i + lanes <= patterns.size(); i += lanes) {
       const V some = hn::LoadU(d, &patterns[i]);
-      const auto has_bit = hn::TestBit(some, hn::Set(d, bit));
+      const auto has_bit = hn::TestBit(some, hn::Set(d, move.hole));
       append(some, has_bit, with);
       append(some, hn::Not(has_bit), without);
     }
-    for (; i < patterns.size(); ++i) *((patterns[i] & bit) != 0 ? with++ : without++) = patterns[i];
-    std::copy(moved, with, without);
-    return static_cast<std::size_t>(with - moved);
+    for (; i < patterns.size(); ++i) {
+      *((patterns[i] & move.hole) != 0 ? with++ : without++) = patterns[i];
+    }
+    const auto taken = static_cast<std::size_t>(with - set_aside) / Block::slab * Block::slab;
+    without = std::copy(set_aside + taken, with, without);
+    for (i = 0; i < taken; i += lanes) hn::StoreU(move(hn::Load(d, set_aside + i)), d, without + i);
+    return taken;
   }
 
-  static std::span<const Pattern> lacking(std::span<const Pattern> queries, Pattern bit,
+  /// The queries without the move's bit, moved.
+  static std::span<const Pattern> lacking(std::span<const Pattern> queries, const Move move,
                                           Buffer& into) {
     const D d;
     Pattern* const first = into.room_for(queries.size());
@@ -163,34 +222,35 @@ class Join final : public JoinKernel {
     std::size_t i = 0;
     for (; i + lanes <= queries.size(); i += lanes) {
       const V some = hn::LoadU(d, &queries[i]);
-      append(some, hn::Eq(hn::And(some, hn::Set(d, bit)), hn::Zero(d)), out);
+      append(move(some), hn::Eq(hn::And(some, hn::Set(d, move.hole)), hn::Zero(d)), out);
     }
     for (; i < queries.size(); ++i) {
-      *out = queries[i];
-      out += (queries[i] & bit) == 0 ? 1 : 0;
+      *out = move.one(queries[i]);
+      out += (queries[i] & move.hole) == 0 ? 1 : 0;
     }
     return {first, out};
   }
 
-  std::uint64_t join(std::span<Pattern> patterns, std::span<const Pattern> queries,
+  std::uint64_t join(std::span<Pattern> patterns, std::span<const Pattern> queries, int width,
                      std::size_t depth) {
     if (queries.empty()) return 0;
     std::uint64_t pairs = 0;
     if (patterns.size() > Block::size && depth < filtered_.size()) {
       const auto query_counts = sample_bits(queries);
       while (patterns.size() > Block::size && !stop_.requested()) {
-        const Pattern bit = busiest_bit(patterns, query_counts);
-        if (bit == 0) break;
-        // Whole slabs only. The rest stay behind, where they meet all queries.
-        const std::size_t taken = partition(patterns, bit) / Block::slab * Block::slab;
+        const int place = busiest_place(patterns, query_counts, width);
+        if (place == 0) break;
+        const Move move(place, width);
+        const std::size_t taken = partition(patterns, move);
         if (taken == 0) break;
-        pairs += join(patterns.last(taken), lacking(queries, bit, filtered_[depth]), depth + 1);
+        pairs += join(patterns.last(taken), lacking(queries, move, filtered_[depth]), width - 1,
+                      depth + 1);
         patterns = patterns.first(patterns.size() - taken);
       }
     }
     for (std::size_t i = 0; i < patterns.size() && !stop_.requested(); i += Block::size) {
-      pairs += block_.count_disjoint(
-          patterns.subspan(i, std::min(Block::size, patterns.size() - i)), queries);
+      const auto block = patterns.subspan(i, std::min(Block::size, patterns.size() - i));
+      pairs += block_.count_disjoint(block, queries, pattern_chunks(width));
     }
     return pairs;
   }
@@ -204,8 +264,8 @@ class Join final : public JoinKernel {
   Block block_;
 };
 
-std::unique_ptr<JoinKernel> make_join(int chunks, const Stop& stop) {
-  return std::make_unique<Join>(chunks, stop);
+std::unique_ptr<JoinKernel> make_join(const Stop& stop) {
+  return std::make_unique<Join>(stop);
 }
 
 }  // namespace csp::detail::HWY_NAMESPACE
@@ -216,8 +276,8 @@ namespace csp::detail {
 
 HWY_EXPORT(make_join);
 
-std::unique_ptr<JoinKernel> JoinKernel::make(int chunks, const Stop& stop) {
-  return HWY_DYNAMIC_DISPATCH(make_join)(chunks, stop);
+std::unique_ptr<JoinKernel> JoinKernel::make(const Stop& stop) {
+  return HWY_DYNAMIC_DISPATCH(make_join)(stop);
 }
 
 }  // namespace csp::detail

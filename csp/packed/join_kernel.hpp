@@ -6,11 +6,11 @@
 #include <span>
 
 #include "csp/base/stop.hpp"
+#include "csp/packed/pattern.hpp"
 
 namespace csp::detail {
 
-/// The SIMD half of split and join, for one thread. A *pattern* is the set of shared resources that
-/// one assignment of a half takes.
+/// The SIMD half of split and join, for one thread.
 class JoinKernel {
  public:
   /// The kernel may read this many words past the end of a list.
@@ -29,16 +29,18 @@ class JoinKernel {
     List right;
   };
 
-  /// `chunks` is the number of bytes in use in a pattern. Once the run stops, results are wrong.
-  static std::unique_ptr<JoinKernel> make(int chunks, const Stop& stop);
+  /// Once the run stops, results are wrong.
+  static std::unique_ptr<JoinKernel> make(const Stop& stop);
 
   virtual ~JoinKernel() = default;
 
-  /// Makes the patterns of half 0 or 1, and returns their number.
-  virtual std::size_t assemble(std::size_t half, std::span<const Product> products) = 0;
+  /// Makes the patterns of half 0 or 1, which last until it is made again or joined.
+  virtual std::span<const Pattern> assemble(std::size_t half,
+                                            std::span<const Product> products) = 0;
 
-  /// The number of pairs of patterns, one from each half, that share no resource.
-  virtual std::uint64_t count_disjoint() = 0;
+  /// The number of pairs of patterns, one from each half, that share none of `width` resources.
+  /// It uses both halves up, unless it is told to keep the first.
+  virtual std::uint64_t count_disjoint(int width, bool keep_first) = 0;
 };
 
 }  // namespace csp::detail

@@ -1,6 +1,5 @@
 #include "csp/packed/keys.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace csp::detail {
@@ -11,53 +10,57 @@ Subset scrambled(Subset key) { return key * 0x9e3779b1U; }
 
 }  // namespace
 
-Subset KeyOrbits::Action::operator()(Subset subset) const {
+Subset KeySymmetry::operator()(Subset subset) const {
   Subset image = 0;
   for_each_bit(subset, [&](std::uint32_t resource) { image |= images[resource]; });
   return image;
 }
 
-KeyOrbits::KeyOrbits(const Masks& masks, const Cut& cut,
-                     const std::vector<MaskSymmetry>& symmetries)
-    : all_(static_cast<Subset>((std::uint64_t{1} << cut.spine_resources) - 1)) {
+std::vector<KeySymmetry> key_symmetries(const Masks& masks, const Cut& cut,
+                                        std::vector<MaskSymmetry> symmetries) {
   const auto side = [&](std::uint32_t var) {
-    if (var == cut.middle) return 0;
+    if (cut.middle.contains(var)) return 0;
     return var < cut.half_size ? -1 : 1;
   };
-  for (const MaskSymmetry& symmetry : symmetries) {
-    Action action{.swaps_halves = side(symmetry.var_image[0]) > 0};
+  const std::uint32_t centre = masks.size() / 2;
+  std::vector<KeySymmetry> kept;
+  for (MaskSymmetry& symmetry : symmetries) {
+    KeySymmetry action{.swaps_halves = side(symmetry.var_image[0]) > 0};
     // Only on an exact spine does the key say what the second half takes.
     bool acts = cut.exact || !action.swaps_halves;
+    if (masks.size() % 2 == 1) acts = acts && symmetry.var_image[centre] == centre;
     for (std::uint32_t var = 0; var < masks.size(); ++var) {
       const auto target = symmetry.var_image[var];
       acts = acts && side(target) == (action.swaps_halves ? -side(var) : side(var));
       for_each_bit(masks.domain(var), [&](std::uint32_t i) {
-        const Subset image = cut.footprints[target][symmetry.value_image[var][i]].spine;
-        const auto resource = std::countr_zero(cut.footprints[var][i].spine);
-        const Subset known =
-            std::exchange(action.images[static_cast<std::size_t>(resource)], image);
+        const Subset image = cut.spine_bits[target][symmetry.value_image[var][i]];
+        const auto resource = static_cast<std::size_t>(std::countr_zero(cut.spine_bits[var][i]));
+        const Subset known = std::exchange(action.images[resource], image);
         acts = acts && (known == 0 || known == image);
       });
     }
-    if (acts) actions_.push_back(action);
+    action.on_choices = std::move(symmetry);
+    if (acts) kept.push_back(std::move(action));
   }
+  return kept;
 }
 
-bool KeyOrbits::leads(Subset middle) const {
-  return std::all_of(actions_.begin(), actions_.end(),
-                     [&](const Action& action) { return action(middle) >= middle; });
+Subset Keys::spread(Subset numbers) const {
+  Subset key = 0;
+  for (Subset free = free_; numbers != 0; numbers >>= 1, free &= free - 1) {
+    key |= (numbers & 1) * static_cast<Subset>(lowest_bit(free));
+  }
+  return key;
 }
 
-std::uint64_t KeyOrbits::weight(Subset middle, Subset key) const {
-  const std::pair own{middle, scrambled(key)};
+std::uint64_t Keys::weight(Subset key) const {
   std::uint64_t fixing = 0;
-  for (const Action& action : actions_) {
-    const Subset source = action.swaps_halves ? all_ ^ middle ^ key : key;
-    const std::pair image{action(middle), scrambled(action(source))};
-    if (image < own) return 0;
-    if (image == own) ++fixing;
+  for (const KeySymmetry* symmetry : group_) {
+    const Subset image = (*symmetry)(symmetry->swaps_halves ? rest(key) : key);
+    if (scrambled(image) < scrambled(key)) return 0;
+    if (image == key) ++fixing;
   }
-  return actions_.size() / fixing;
+  return group_.size() / fixing;
 }
 
 }  // namespace csp::detail

@@ -8,31 +8,38 @@
 
 namespace csp::detail {
 
-/// The symmetries that map a cut to itself, as they act on its keys. Keys of one orbit have the
-/// same count, so only one of them is counted.
-class KeyOrbits {
+/// A symmetry that maps a cut to itself, as it acts on the keys.
+struct KeySymmetry {
+  MaskSymmetry on_choices;
+  std::array<Subset, 32> images{};
+  bool swaps_halves = false;
+
+  [[nodiscard]] Subset operator()(Subset subset) const;
+};
+
+/// Those of the symmetries that map the cut to itself and, in an odd middle, keep its centre.
+std::vector<KeySymmetry> key_symmetries(const Masks& masks, const Cut& cut,
+                                        std::vector<MaskSymmetry> symmetries);
+
+/// The keys for one assignment of the middle. Those of one orbit have the same count, so only one
+/// of them is counted.
+class Keys {
  public:
-  KeyOrbits(const Masks& masks, const Cut& cut, const std::vector<MaskSymmetry>& symmetries);
+  Keys() = default;
+  /// `free` is what the middle leaves of the spine. The group must keep the middle's assignment.
+  Keys(Subset free, std::vector<const KeySymmetry*> group)
+      : free_(free), group_(std::move(group)) {}
 
-  [[nodiscard]] std::size_t order() const { return actions_.size(); }
-
-  // `middle` is the spine resource of the middle variable, or empty if there is none.
-
-  /// Whether any key with this middle leads its orbit.
-  [[nodiscard]] bool leads(Subset middle) const;
+  /// The key that takes the free resources with these numbers.
+  [[nodiscard]] Subset spread(Subset numbers) const;
+  /// What a key leaves for the second half.
+  [[nodiscard]] Subset rest(Subset key) const { return free_ ^ key; }
   /// The size of the orbit if this key leads it, and else 0.
-  [[nodiscard]] std::uint64_t weight(Subset middle, Subset key) const;
+  [[nodiscard]] std::uint64_t weight(Subset key) const;
 
  private:
-  struct Action {
-    std::array<Subset, 32> images{};
-    bool swaps_halves = false;
-
-    [[nodiscard]] Subset operator()(Subset subset) const;
-  };
-
-  Subset all_;
-  std::vector<Action> actions_;
+  Subset free_ = 0;
+  std::vector<const KeySymmetry*> group_;
 };
 
 }  // namespace csp::detail

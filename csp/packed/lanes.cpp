@@ -9,15 +9,26 @@ namespace {
 
 class LanesJob final : public CountJob {
  public:
-  LanesJob(const Masks& masks, const Sweep& sweep, const Stop& stop) : sweep_(sweep) {
-    constexpr std::size_t enough_units = 256;
-    for (std::uint32_t depth = 0; depth <= masks.size() && prefixes_.size() < enough_units;
-         ++depth) {
+  LanesJob(const Masks& masks, Sweep sweep, const Cutting& cutting, const Stop& stop)
+      : masks_(masks), sweep_(std::move(sweep)) {
+    const Recipe* recipe = cutting.recipe;
+    if (recipe != nullptr) depth_ = static_cast<std::uint32_t>(recipe->number(0, 0, masks.size()));
+    const std::size_t enough_units = cutting.fine ? 4096 : 256;
+    for (;; ++depth_) {
       prefixes_.clear();
-      for (Assignments prefixes(masks, 0, depth); prefixes.next(stop);) {
-        prefixes_.emplace_back(prefixes.chosen().begin(), prefixes.chosen().begin() + depth);
+      for (Assignments prefixes(masks, 0, depth_); prefixes.next(stop);) {
+        if (prefixes_.size() == max_prefixes) throw OtherCut();
+        prefixes_.emplace_back(prefixes.chosen().begin(), prefixes.chosen().begin() + depth_);
       }
+      if (recipe != nullptr || depth_ == masks.size() || prefixes_.size() >= enough_units) break;
     }
+  }
+
+  [[nodiscard]] Recipe recipe() const override { return {std::string(lanes_scheme), {depth_}}; }
+
+  void describe(Digest& digest) const override {
+    masks_.describe(digest);
+    for (const auto& prefix : prefixes_) digest.add_list(prefix);
   }
 
   [[nodiscard]] std::size_t units() const override { return prefixes_.size(); }
@@ -54,7 +65,9 @@ class LanesJob final : public CountJob {
     std::uint64_t nodes_ = 0;
   };
 
-  const Sweep& sweep_;
+  Masks masks_;
+  Sweep sweep_;
+  std::uint32_t depth_ = 0;
   std::vector<std::vector<std::uint32_t>> prefixes_;
 };
 
@@ -65,10 +78,9 @@ std::uint32_t bits_up_to(Value last) {
 
 }  // namespace
 
-std::unique_ptr<CountJob> lanes_job(const Masks& masks, const Sweep& sweep, const Stop& stop) {
-  auto job = std::make_unique<LanesJob>(masks, sweep, stop);
-  if (stop.requested()) return nullptr;
-  return job;
+std::unique_ptr<CountJob> lanes_job(const Masks& masks, Sweep sweep, const Cutting& cutting,
+                                    const Stop& stop) {
+  return std::make_unique<LanesJob>(masks, std::move(sweep), cutting, stop);
 }
 
 Fit<LaneModel> LaneModel::plan(const Model& model, const Form& form) {

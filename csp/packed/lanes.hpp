@@ -11,8 +11,12 @@ namespace csp::detail {
 
 // The lanes kernel's two uses.
 
-/// A count whose units are prefixes. The sweep must outlive it. Nothing if the run stops first.
-std::unique_ptr<CountJob> lanes_job(const Masks& masks, const Sweep& sweep, const Stop& stop);
+/// Its number is the length of the prefixes.
+inline constexpr std::string_view lanes_scheme = "prefixes";
+
+/// A count whose units are prefixes. If the run stops, the job is incomplete.
+std::unique_ptr<CountJob> lanes_job(const Masks& masks, Sweep sweep, const Cutting& cutting,
+                                    const Stop& stop);
 
 /// A whole model made ready for jobs that each add some atoms to it.
 class LaneModel {

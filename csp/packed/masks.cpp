@@ -46,6 +46,15 @@ void Masks::add_group(std::vector<Form::Seat> seats, const Form::Group& source) 
   groups_.push_back(std::move(seats));
 }
 
+Masks Masks::narrowed(std::span<const Mask> chosen, std::span<const Mask> banned) const {
+  Masks copy = *this;
+  for (std::uint32_t var = 0; var < chosen.size(); ++var) {
+    copy.domains_[var] = chosen[var] != 0 ? chosen[var] : free_values(var, chosen);
+  }
+  for (std::uint32_t var = 0; var < banned.size(); ++var) copy.domains_[var] &= ~banned[var];
+  return copy;
+}
+
 std::vector<MaskSymmetry> Masks::restrict(const Form& form, const SymmetryGroup& group) const {
   const auto convert = [&](const Permutation& images) -> std::optional<MaskSymmetry> {
     MaskSymmetry symmetry{std::vector<std::uint32_t>(size()), {size(), {{}}}};

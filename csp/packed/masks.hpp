@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "csp/base/digest.hpp"
+#include "csp/base/random.hpp"
 #include "csp/packed/form.hpp"
 #include "csp/packed/symmetry.hpp"
 
@@ -15,6 +17,14 @@ namespace csp::detail {
 using Mask = std::uint64_t;
 
 inline Mask lowest_bit(Mask mask) { return mask & (~mask + 1); }
+
+/// One bit of a mask that is not empty.
+inline Mask random_bit(Mask mask, Random& random) {
+  for (auto skip = random.below(static_cast<std::uint64_t>(std::popcount(mask))); skip > 0; --skip) {
+    mask &= mask - 1;
+  }
+  return lowest_bit(mask);
+}
 
 /// Runs `visit` with the position of each set bit, lowest first.
 template <typename Visit>
@@ -45,11 +55,29 @@ class Masks {
   [[nodiscard]] std::span<const std::vector<Form::Seat>> groups() const { return groups_; }
   [[nodiscard]] std::uint32_t resource_count() const { return resource_count_; }
 
+  /// Runs `visit(var, value number, resource)` for each live choice of a group.
+  template <typename Visit>
+  void for_each_taking(std::size_t group, const Visit& visit) const {
+    for (const Form::Seat& seat : groups_[group]) {
+      for_each_bit(domains_[seat.var],
+                   [&](std::uint32_t i) { visit(seat.var, i, seat.first_resource + i); });
+    }
+  }
+
   /// The values of `var` that agree with `chosen`, which has one bit, or none, for each variable.
   [[nodiscard]] Mask free_values(std::uint32_t var, std::span<const Mask> chosen) const {
     Mask blocked = 0;
     for (const Link& link : links_[var]) blocked |= chosen[link.other] << link.left >> link.right;
     return domains_[var] & ~blocked;
+  }
+
+  /// A copy without the values that disagree with `chosen` or are `banned`. Either may be empty.
+  [[nodiscard]] Masks narrowed(std::span<const Mask> chosen, std::span<const Mask> banned) const;
+
+  /// Adds the variables and their domains.
+  void describe(Digest& digest) const {
+    digest.add_list(form_vars_);
+    digest.add_list(domains_);
   }
 
   /// The elements of the group that keep these variables whole, the identity included.

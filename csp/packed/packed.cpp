@@ -37,9 +37,10 @@ bool is_promising(const Masks& masks, const Cut& cut) {
   const auto choose = [](std::uint32_t things, std::uint32_t size) {
     return static_cast<double>(binomial(things, size));
   };
-  const double shares = choose(cut.spine_resources, cut.half_size) *
-                        choose(cut.spine_resources - cut.half_size, cut.half_size) *
-                        choose(cut.half_size, cut.half_size / 2);
+  const std::uint32_t free = cut.spine_resources - cut.middle.size();
+  double shares = choose(free, cut.half_size) * choose(free - cut.half_size, cut.half_size) *
+                  choose(cut.half_size, cut.half_size / 2);
+  for (auto values = cut.spine_resources; values > free; --values) shares *= values;
   return shares * nodes_per_share < std::accumulate(widths.begin(), widths.end(), 0.0);
 }
 
@@ -47,46 +48,66 @@ CountResult settled(std::uint64_t solutions) {
   return {count_status(true, solutions), solutions, frontier_stats(0)};
 }
 
+Kernels kernel_of(const Recipe& recipe) {
+  if (recipe.scheme == keys_scheme) return Kernels::split_join;
+  if (recipe.scheme == frontier_scheme) return Kernels::frontier;
+  if (recipe.scheme == lanes_scheme) return Kernels::lanes;
+  throw OtherCut();
+}
+
+Fit<Cut> cut_for(const Masks& masks, const Recipe* recipe) {
+  if (recipe == nullptr) return Cut::plan(masks);
+  return Cut::with_middle(masks, static_cast<std::uint32_t>(recipe->number(0, 0, Cut::max_middle)));
+}
+
 }  // namespace
 
-Fit<CountResult> packed_count(const Form& form, std::span<const Var> scope,
-                              const SymmetryGroup& symmetries, Kernels kernels, const Run& run) {
-  if (form.infeasible()) return settled(0);
+Fit<std::unique_ptr<CountJob>> packed_job(const Form& form, std::span<const Var> scope,
+                                          const SymmetryGroup& symmetries, Kernels kernels,
+                                          const Cutting& cutting, const Run& run) {
+  if (form.infeasible()) return whole_job([] { return settled(0); });
   const auto packed = Masks::pack(form, scope);
   if (const auto* misfit = std::get_if<Misfit>(&packed)) return *misfit;
   const auto& masks = std::get<Masks>(packed);
-  if (run.stop.requested()) return CountResult{.stats = frontier_stats(0)};
-  if (masks.size() == 0) return settled(1);
+  if (run.stop.requested()) return whole_job([] { return CountResult{}; });
+  if (masks.size() == 0) return whole_job([] { return settled(1); });
+  if (cutting.recipe != nullptr) kernels = kernel_of(*cutting.recipe);
 
-  const auto finish = [&](const std::unique_ptr<CountJob>& job, const Stats& kernel) {
-    auto result = job ? run_job(*job, run) : CountResult{};
-    result.stats += kernel;
-    return result;
-  };
-  const auto cut = Cut::plan(masks);
-  const auto windows = Windows::plan(masks);
-  const auto sweep = Sweep::plan(masks);
+  std::optional<Fit<Cut>> cut;
+  std::optional<Fit<Windows>> windows;
+  std::optional<Fit<Sweep>> sweep;
   // The first kernel that is promising, or if any will do, the first that fits.
   for (const bool choosy : {true, false}) {
-    const auto takes = [&](Kernels kernel, const auto& fit) {
-      const auto* plan = std::get_if<0>(&fit);
-      if (plan == nullptr || kernels == kernel) return plan;
+    // A kernel is planned only when its turn comes.
+    const auto takes = [&](Kernels kernel, auto& fit, const auto& plan) {
       const bool wanted = kernels == Kernels::any || (choosy && kernels == Kernels::promising);
-      return wanted && (!choosy || is_promising(masks, *plan)) ? plan : nullptr;
+      if (!wanted && kernels != kernel) return false;
+      if (!fit) fit = plan();
+      const auto* planned = std::get_if<0>(&*fit);
+      return planned != nullptr && (!wanted || !choosy || is_promising(masks, *planned));
     };
-    if (const auto* plan = takes(Kernels::split_join, cut)) {
-      return finish(split_join_job(masks, *plan, masks.restrict(form, symmetries)), {});
+    if (takes(Kernels::split_join, cut, [&] { return cut_for(masks, cutting.recipe); })) {
+      return split_join_job(form, symmetries, masks, std::get<0>(std::move(*cut)), cutting.recipe, run);
     }
-    if (const auto* plan = takes(Kernels::frontier, windows)) {
-      return finish(frontier_job(masks, *plan, masks.restrict(form, symmetries), run.stop),
-                    frontier_stats(0));
+    if (takes(Kernels::frontier, windows, [&] { return Windows::plan(masks); })) {
+      return frontier_job(masks, std::get<0>(std::move(*windows)), masks.restrict(form, symmetries),
+                          cutting, run.stop);
     }
-    if (const auto* plan = takes(Kernels::lanes, sweep)) {
-      return finish(lanes_job(masks, *plan, run.stop), lanes_stats(0));
+    if (takes(Kernels::lanes, sweep, [&] { return Sweep::plan(masks); })) {
+      return lanes_job(masks, std::get<0>(std::move(*sweep)), cutting, run.stop);
     }
   }
-  const auto* misfit = std::get_if<Misfit>(&windows);
+  const auto* misfit = windows ? std::get_if<Misfit>(&*windows) : nullptr;
   return misfit != nullptr ? *misfit : Misfit{"no kernel suits it"};
+}
+
+Fit<CountResult> packed_count(const Form& form, std::span<const Var> scope,
+                              const SymmetryGroup& symmetries, Kernels kernels, const Run& run) {
+  const auto job = packed_job(form, scope, symmetries, kernels, {}, run);
+  if (const auto* misfit = std::get_if<Misfit>(&job)) return *misfit;
+  CountResult result = run.stop.requested() ? CountResult{} : run_job(*std::get<0>(job), run);
+  if (result.stats.kernel.empty()) result.stats += frontier_stats(0);
+  return result;
 }
 
 Fit<CountResult> packed_solutions(const Model& model, const Form& form, Kernels kernels,

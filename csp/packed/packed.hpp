@@ -6,6 +6,7 @@
 #include "csp/base/result.hpp"
 #include "csp/base/run.hpp"
 #include "csp/packed/symmetry.hpp"
+#include "csp/parallel/count_job.hpp"
 
 namespace csp::detail {
 
@@ -18,6 +19,12 @@ enum class Kernels : std::uint8_t {
   split_join,
   lanes,
 };
+
+/// The count of one component, cut into units. A recipe chooses the kernel; one that is not the
+/// packed method's throws `OtherCut`. If the run stops, the job is incomplete.
+Fit<std::unique_ptr<CountJob>> packed_job(const Form& form, std::span<const Var> scope,
+                                          const SymmetryGroup& symmetries, Kernels kernels,
+                                          const Cutting& cutting, const Run& run);
 
 /// Counts the solutions of one component.
 Fit<CountResult> packed_count(const Form& form, std::span<const Var> scope,

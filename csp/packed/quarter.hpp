@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
-#include "csp/packed/cut.hpp"
+#include "csp/packed/footprints.hpp"
 #include "csp/packed/join_kernel.hpp"
 
 namespace csp::detail {
@@ -14,8 +13,8 @@ namespace csp::detail {
 /// spine that it takes. It is built once, and every key reads it.
 class Quarter {
  public:
-  /// `chosen` holds the middle variable's choice. If the run stops, the table is incomplete.
-  Quarter(const Masks& masks, const Cut& cut, Cut::Range range, std::span<const Mask> chosen,
+  /// If the run stops, the table is incomplete.
+  Quarter(const Masks& masks, const Footprints& footprints, const Cut& cut, Cut::Range range,
           const Stop& stop);
 
   [[nodiscard]] int variables() const { return variables_; }

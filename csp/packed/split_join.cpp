@@ -2,57 +2,80 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 
-#include "csp/packed/keys.hpp"
+#include "csp/packed/gpu_join.hpp"
+#include "csp/packed/middles.hpp"
 #include "csp/packed/quarter.hpp"
 
 namespace csp::detail {
 namespace {
 
-/// The four tables for one choice of the middle variable. The threads that need them share the
-/// work of building them.
+/// The four tables for one assignment of the middle. The threads that need them share the work of
+/// building them.
 class Tables {
  public:
-  void build(const Masks& masks, const Cut& cut, std::span<const Mask> chosen, const Stop& stop) {
+  Tables(Middles::Remainder remainder, const Cut& cut)
+      : remainder_(std::move(remainder)),
+        cut_(cut),
+        footprints_(Footprints::of(remainder_.masks, cut).value()) {}
+
+  void build(const Stop& stop) {
     const auto build_one = [&](std::size_t q) {
       const std::scoped_lock lock(mutexes_[q]);
-      if (!quarters_[q]) quarters_[q].emplace(masks, cut, cut.quarters[q], chosen, stop);
+      if (quarters_[q]) return;
+      quarters_[q].emplace(remainder_.masks, footprints_, cut_, cut_.quarters[q], stop);
     };
     for (auto q = unclaimed_++; q < 4; q = unclaimed_++) build_one(q);
     for (std::size_t q = 0; q < 4; ++q) build_one(q);
   }
 
-  /// Only after `build`.
-  [[nodiscard]] const Quarter& operator[](std::size_t q) const { return quarters_[q].value(); }
+  [[nodiscard]] const Keys& keys() const { return remainder_.keys; }
+  [[nodiscard]] std::uint64_t weight() const { return remainder_.weight; }
+  [[nodiscard]] int width() const { return footprints_.width; }
+
+  /// Shares a half's resources out between its quarters in every way. Only after `build`.
+  void products(std::size_t half, Subset resources, std::vector<JoinKernel::Product>& out) const {
+    const Quarter& left = quarters_[2 * half].value();
+    const Quarter& right = quarters_[2 * half + 1].value();
+    out.clear();
+    for_each_subset(resources, left.variables(), [&](Subset share) {
+      const JoinKernel::Product product{left.taking(share), right.taking(resources ^ share)};
+      if (product.left.size > 0 && product.right.size > 0) out.push_back(product);
+    });
+  }
 
  private:
+  Middles::Remainder remainder_;
+  const Cut& cut_;
+  Footprints footprints_;
   std::array<std::optional<Quarter>, 4> quarters_;
   std::array<std::mutex, 4> mutexes_;
   std::atomic<std::size_t> unclaimed_ = 0;
 };
 
+/// Fewer keys make a unit where they are large, so that it seldom takes more than a second.
+std::uint64_t usual_keys_per_unit(const Cut& cut) {
+  constexpr double most_patterns = 4e6;
+  constexpr std::uint64_t most_units_per_middle = 1 << 16;
+  const auto many = std::max<std::uint64_t>(cut.keys() / most_units_per_middle, 64);
+  return std::clamp<std::uint64_t>(
+      static_cast<std::uint64_t>(most_patterns / std::max(cut.patterns, 1.0)), 1, many);
+}
+
 class KeyJob final : public CountJob {
  public:
-  KeyJob(const Masks& masks, const Cut& cut, const std::vector<MaskSymmetry>& symmetries)
-      : masks_(masks),
-        cut_(cut),
-        orbits_(masks, cut, symmetries),
-        free_resources_(cut.spine_resources - (cut.middle ? 1 : 0)),
-        keys_(binomial(free_resources_, cut.half_size)),
-        keys_per_unit_(std::max<std::uint64_t>(keys_ / most_units_per_middle, least_keys_per_unit)),
-        units_per_middle_((keys_ + keys_per_unit_ - 1) / keys_per_unit_) {
-    if (!cut.middle) {
-      middles_.emplace_back();
-      return;
-    }
-    for_each_bit(masks.domain(*cut.middle), [&](std::uint32_t value) {
-      Middle middle{std::vector<Mask>(masks.size()), cut.footprints[*cut.middle][value].spine, {}};
-      middle.chosen[*cut.middle] = Mask{1} << value;
-      if (orbits_.leads(middle.resource)) middles_.push_back(std::move(middle));
-    });
-  }
+  KeyJob(const Form& form, const SymmetryGroup& symmetries, Masks masks, Cut cut,
+         const Recipe* recipe, const Run& run)
+      : masks_(std::move(masks)),
+        cut_(std::move(cut)),
+        middles_(form, symmetries, masks_, cut_, run.stop),
+        keys_per_unit_(recipe != nullptr ? recipe->number(1, 1, INT32_MAX)
+                                         : usual_keys_per_unit(cut_)),
+        units_per_middle_((cut_.keys() + keys_per_unit_ - 1) / keys_per_unit_),
+        on_gpu_(run.gpu) {}
 
   [[nodiscard]] std::size_t units() const override { return middles_.size() * units_per_middle_; }
 
@@ -60,118 +83,121 @@ class KeyJob final : public CountJob {
     return std::make_unique<KeyWorker>(*this, stop);
   }
 
+  [[nodiscard]] Recipe recipe() const override {
+    return {std::string(keys_scheme),
+            {cut_.middle.size(), static_cast<std::int64_t>(keys_per_unit_)}};
+  }
+
+  void describe(Digest& digest) const override {
+    masks_.describe(digest);
+    for (const auto& bits : cut_.spine_bits) digest.add_list(bits);
+    middles_.describe(digest);
+  }
+
  private:
-  static constexpr std::uint64_t least_keys_per_unit = 64;
-  static constexpr std::uint64_t most_units_per_middle = 1 << 16;
-
-  /// One choice of the middle variable, or the empty one where there is none.
-  struct Middle {
-    std::vector<Mask> chosen;
-    Subset resource = 0;
-    /// Alive while some worker is on this choice. Guarded by `mutex_`.
-    mutable std::weak_ptr<Tables> tables;
-  };
-
   class KeyWorker final : public Worker {
    public:
     KeyWorker(const KeyJob& job, const Stop& stop)
-        : job_(job), stop_(stop), kernel_(JoinKernel::make(job.cut_.chunks, stop)) {}
+        : job_(job),
+          stop_(stop),
+          kernel_(JoinKernel::make(stop)),
+          gpu_(job.on_gpu_ ? GpuJoin::make() : nullptr) {}
+
+    void prepare(std::size_t unit) override {
+      const std::size_t middle = unit / job_.units_per_middle_;
+      if (tables_ && middle == middle_) return;
+      middle_ = middle;
+      tables_.reset();
+      tables_ = job_.tables_of(middle);
+      tables_->build(stop_);
+    }
 
     std::optional<Count> count(std::size_t unit) override {
-      move_to(job_.middles_[unit / job_.units_per_middle_]);
+      prepare(unit);
       const auto first = unit % job_.units_per_middle_ * job_.keys_per_unit_;
-      const auto end = std::min(first + job_.keys_per_unit_, job_.keys_);
-      // Keys are numbered without the middle's resource, so the bits from there up move over.
-      const Subset below_middle = middle_->resource - 1;
+      const auto end = std::min(first + job_.keys_per_unit_, job_.cut_.keys());
       Count total;
-      Subset packed = nth_subset(first, job_.cut_.half_size);
+      Subset numbers = nth_subset(first, job_.cut_.half_size);
       for (auto rank = first; rank < end && !stop_.requested(); ++rank) {
-        const Subset key = (packed & below_middle) | (packed & ~below_middle) << 1;
-        if (const auto weight = job_.orbits_.weight(middle_->resource, key); weight > 0) {
+        const Subset key = tables_->keys().spread(numbers);
+        if (const auto weight = tables_->keys().weight(key); weight > 0) {
           total += Count(count_key(key)) * weight;
         }
-        packed = next_subset(packed);
+        numbers = next_subset(numbers);
       }
       if (stop_.requested()) return std::nullopt;
-      return total;
+      return total * tables_->weight();
     }
 
     [[nodiscard]] Stats stats() const override {
       return {.method = Method::packed,
-              .kernel = "split-join",
+              .kernel = gpu_ ? "split-join-gpu" : "split-join",
               .nodes = patterns_,
-              .symmetries = job_.orbits_.order()};
+              .symmetries = job_.middles_.symmetries()};
     }
 
    private:
-    void move_to(const Middle& middle) {
-      if (middle_ == &middle) return;
-      middle_ = &middle;
-      tables_ = job_.tables_of(middle);
-      tables_->build(job_.masks_, job_.cut_, middle.chosen, stop_);
-    }
-
     std::uint64_t count_key(Subset key) {
-      if (assemble(0, key) == 0) return 0;
-      const auto all = static_cast<Subset>((std::uint64_t{1} << job_.cut_.spine_resources) - 1);
-      const Subset rest = all ^ middle_->resource ^ key;
+      tables_->products(0, key, products_[0]);
+      if (products_[0].empty()) return 0;
+      const Subset rest = tables_->keys().rest(key);
       // The second half leaves out some of the rest, or on an exact spine none.
       const int spare = std::popcount(rest) - static_cast<int>(job_.cut_.half_size);
+      std::optional<std::span<const Pattern>> first;
       std::uint64_t pairs = 0;
-      if (spare < 0) return pairs;
       for_each_subset(rest, spare, [&](Subset left_out) {
-        if (!stop_.requested() && assemble(1, rest ^ left_out) > 0)
-          pairs += kernel_->count_disjoint();
+        if (stop_.requested() || (first && first->empty())) return;
+        tables_->products(1, rest ^ left_out, products_[1]);
+        if (products_[1].empty()) return;
+        if (!first) first = assemble(0);
+        const auto second = assemble(1);
+        pairs += gpu_ ? gpu_->count_disjoint({first->data(), first->size()}, {second.data(), second.size()}, tables_->width())
+                      : kernel_->count_disjoint(tables_->width(), spare > 0);
       });
       return pairs;
     }
 
-    /// Shares the half's resources out between its quarters in every way.
-    std::size_t assemble(std::size_t half, Subset resources) {
-      const Quarter& left = (*tables_)[2 * half];
-      const Quarter& right = (*tables_)[2 * half + 1];
-      products_.clear();
-      for_each_subset(resources, left.variables(), [&](Subset share) {
-        const JoinKernel::Product product{left.taking(share), right.taking(resources ^ share)};
-        if (product.left.size > 0 && product.right.size > 0) products_.push_back(product);
-      });
-      const std::size_t made = kernel_->assemble(half, products_);
-      patterns_ += made;
+    std::span<const Pattern> assemble(std::size_t half) {
+      const auto made = kernel_->assemble(half, products_[half]);
+      patterns_ += made.size();
       return made;
     }
 
     const KeyJob& job_;
     const Stop& stop_;
     std::unique_ptr<JoinKernel> kernel_;
-    const Middle* middle_ = nullptr;
+    std::unique_ptr<GpuJoin> gpu_;
+    std::size_t middle_ = 0;
     std::shared_ptr<Tables> tables_;
-    std::vector<JoinKernel::Product> products_;
+    std::array<std::vector<JoinKernel::Product>, 2> products_;
     std::uint64_t patterns_ = 0;
   };
 
-  std::shared_ptr<Tables> tables_of(const Middle& middle) const {
+  std::shared_ptr<Tables> tables_of(std::size_t middle) const {
     const std::scoped_lock lock(mutex_);
-    auto tables = middle.tables.lock();
-    if (!tables) middle.tables = tables = std::make_shared<Tables>();
+    std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
+    auto tables = in_use_[middle].lock();
+    if (!tables) in_use_[middle] = tables = std::make_shared<Tables>(middles_[middle], cut_);
     return tables;
   }
 
-  const Masks& masks_;
-  const Cut& cut_;
-  KeyOrbits orbits_;
-  std::uint32_t free_resources_;
-  std::uint64_t keys_;
+  Masks masks_;
+  Cut cut_;
+  Middles middles_;
   std::uint64_t keys_per_unit_;
   std::uint64_t units_per_middle_;
-  std::vector<Middle> middles_;
+  bool on_gpu_;
   mutable std::mutex mutex_;
+  /// Tables live while some worker is on their middle.
+  mutable std::map<std::size_t, std::weak_ptr<Tables>> in_use_;
 };
 
 }  // namespace
 
-std::unique_ptr<CountJob> split_join_job(const Masks& masks, const Cut& cut,
-                                         const std::vector<MaskSymmetry>& symmetries) {
-  return std::make_unique<KeyJob>(masks, cut, symmetries);
+std::unique_ptr<CountJob> split_join_job(const Form& form, const SymmetryGroup& symmetries,
+                                         Masks masks, Cut cut, const Recipe* recipe,
+                                         const Run& run) {
+  return std::make_unique<KeyJob>(form, symmetries, std::move(masks), std::move(cut), recipe, run);
 }
 
 }  // namespace csp::detail

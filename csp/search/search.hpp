@@ -7,7 +7,7 @@
 #include "csp/base/result.hpp"
 #include "csp/base/run.hpp"
 #include "csp/search/incumbent.hpp"
-#include "csp/search/solver.hpp"
+#include "csp/search/subtrees.hpp"
 
 namespace csp::detail {
 
@@ -23,6 +23,15 @@ Stats search_in_portfolio(const Model& model, const Setup& setup, const Run& run
 /// Passes each solution on. Returns `solved` or `infeasible` only if it came to the end.
 CountResult search_solutions(const Model& model, const Setup& setup, const Stop& stop,
                              const Sink& sink);
+
+/// Its numbers are those of `Subtrees`.
+inline constexpr std::string_view subtrees_scheme = "subtrees";
+
+/// The count of one component, cut finely or as a recipe says. The model and the setup must outlive
+/// it. If the run stops, the job is incomplete.
+std::unique_ptr<CountJob> subtree_job(const Model& model, const Setup& setup,
+                                      std::span<const Var> scope, const Recipe* recipe,
+                                      const Stop& stop);
 
 /// Counts the solutions of one component after another.
 class SearchCounter {

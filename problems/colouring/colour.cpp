@@ -265,12 +265,16 @@ csp::CountResult count(const Graph& graph, std::uint32_t colours, const csp::Opt
   const Graph rest = graph.induced(detail::peel_simplicial(graph, colours, factors));
   const csp::Count peeled = csp::Count::product(std::move(factors));
   const auto cliques = detail::greedy_cliques(rest, detail::Peeling(rest));
-  if (peeled == 0 || (!cliques.empty() && cliques.front().size() > colours)) {
-    return {.status = csp::Status::infeasible};
-  }
+  const bool none = peeled == 0 || (!cliques.empty() && cliques.front().size() > colours);
+  if (none && !options.long_count) return {.status = csp::Status::infeasible};
   csp::Options ordered = options;
   if (options.method != csp::Method::packed && !options.var_order) {
     ordered.var_order = csp::var_order("brelaz");
+  }
+  if (ordered.long_count) {
+    // A checkpoint must hold the whole count, so that its parts can be merged without the graph.
+    ordered.long_count->multiplier *= none ? 0 : peeled;
+    return csp::count(none ? csp::Model() : model(rest, colours), ordered);
   }
   auto result = csp::count(model(rest, colours), ordered);
   result.solutions *= peeled;

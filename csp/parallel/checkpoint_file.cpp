@@ -1,0 +1,69 @@
+#include "csp/parallel/checkpoint_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <random>
+#include <system_error>
+
+#include "csp/base/error.hpp"
+#include "csp/parallel/checkpoint_format.hpp"
+
+namespace csp::detail {
+namespace {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
+Error file_error(std::string_view action, const std::string& path, int code) {
+  return Error{fmt::format("cannot {} the checkpoint {}: {}", action, path,
+                           std::generic_category().message(code))};
+}
+
+}  // namespace
+
+std::optional<Ledger> load_checkpoint(const std::string& path) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path, ignored);
+  if (status.type() == std::filesystem::file_type::not_found) return std::nullopt;
+  if (exists(status) && !is_regular_file(status)) {
+    throw Error(path + ": a checkpoint must be a regular file");
+  }
+  const OpenFile file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw file_error("read", path, errno);
+  std::string text;
+  std::string block(1 << 16, '\0');
+  while (text.size() <= max_checkpoint_bytes && std::feof(file.get()) == 0) {
+    text.append(block, 0, std::fread(block.data(), 1, block.size(), file.get()));
+    if (std::ferror(file.get()) != 0) throw file_error("read", path, errno);
+  }
+  return parse_checkpoint(text, path);
+}
+
+void save_checkpoint(const std::string& path, const Ledger& ledger) {
+  const std::string text = format_checkpoint(ledger);
+  std::error_code error;
+  const auto target = std::filesystem::weakly_canonical(path, error);
+  if (error) throw file_error("write", path, error.value());
+  // Hidden, so that a pattern for the parts of a count does not match what a crash leaves behind.
+  const auto draft = target.parent_path() / fmt::format(".ferz-{:08x}", std::random_device()());
+  OpenFile file(std::fopen(draft.c_str(), "wbxe"));
+  if (!file) throw file_error("write", path, errno);
+  if (const auto old = status(target, error); exists(old)) {
+    permissions(draft, old.permissions(), error);
+  }
+  if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
+      std::fflush(file.get()) == 0 && ::fsync(::fileno(file.get())) == 0 &&
+      std::fclose(file.release()) == 0 && std::rename(draft.c_str(), target.c_str()) == 0) {
+    return;
+  }
+  const int code = errno;
+  remove(draft, error);
+  throw file_error("write", path, code);
+}
+
+}  // namespace csp::detail
