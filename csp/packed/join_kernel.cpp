@@ -39,7 +39,8 @@ class Join final : public JoinKernel {
     for (std::size_t p = 0; p < products.size() && !stop_.requested(); ++p) {
       if (p + 1 < products.size()) prefetch(products[p + 1]);
       const auto& [left, right] = products[p];
-      out = left.size < right.size ? multiply(left, right, out) : multiply(right, left, out);
+      const bool fewer_left = left.size < right.size;
+      out = multiply(fewer_left ? left : right, fewer_left ? right : left, out);
     }
     sizes_[half] = static_cast<std::size_t>(out - first);
     return {first, out};
@@ -110,9 +111,25 @@ class Join final : public JoinKernel {
     }
   }
 
-  static HWY_INLINE Pattern* multiply(const List& few, const List& many, Pattern* out) {
+  /// The lists come by value, since a store through `out` could alias a reference.
+  static HWY_INLINE Pattern* multiply(const List few, const List many, Pattern* out) {
     const D d;
-    for (std::size_t i = 0; i < many.size; i += lanes) {
+    std::size_t i = 0;
+    // Two vectors at a time share the broadcasts and the loop's own cost.
+    for (; i + 2 * lanes <= many.size; i += 2 * lanes) {
+      const V inner = hn::LoadU(d, many.inner + i);
+      const V outer = hn::LoadU(d, many.outer + i);
+      const V next_inner = hn::LoadU(d, many.inner + i + lanes);
+      const V next_outer = hn::LoadU(d, many.outer + i + lanes);
+      for (std::size_t j = 0; j < few.size; ++j) {
+        const V own_inner = hn::Set(d, few.inner[j]);
+        const V own_outer = hn::Set(d, few.outer[j]);
+        append(hn::Or(outer, own_outer), hn::Eq(hn::And(inner, own_inner), hn::Zero(d)), out);
+        append(hn::Or(next_outer, own_outer), hn::Eq(hn::And(next_inner, own_inner), hn::Zero(d)),
+               out);
+      }
+    }
+    for (; i < many.size; i += lanes) {
       // The lanes past the end always clash.
       const V beyond = hn::IfThenZeroElse(hn::FirstN(d, many.size - i), hn::Set(d, 1));
       const V inner = hn::LoadU(d, many.inner + i);
