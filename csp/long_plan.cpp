@@ -70,7 +70,9 @@ class AssumingJob final : public CountJob {
       return Plan(model_, options, Goal::count, stop_).count();
     });
   }
-  [[nodiscard]] Recipe recipe() const override { return {std::string(scheme), subtrees_.numbers()}; }
+  [[nodiscard]] Recipe recipe() const override {
+    return {std::string(scheme), subtrees_.numbers()};
+  }
   void describe(Digest& /*digest*/) const override {}
 
  private:

@@ -47,8 +47,8 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
       options_(options),
       goal_(goal),
       stop_(stop),
-      run_{stop_, options.threads == 0 ? available_threads() : options.threads,
-           options.on_progress, options.gpu},
+      run_{stop_, options.threads == 0 ? available_threads() : options.threads, options.on_progress,
+           options.gpu},
       setup_(search_setup(model, options, goal)),
       has_empty_domain_(any_domain(model, [](const Interval& d) { return d.size() == 0; })) {
   if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
@@ -201,7 +201,8 @@ std::unique_ptr<CountJob> Plan::job(std::span<const Var> scope, const Recipe* re
   const bool packed = recipe != nullptr ? recipe->scheme != subtrees_scheme : tries_packed();
   if (recipe != nullptr) {
     const bool searches = options_.method == Method::search || implies_search(options_);
-    if (packed ? searches || form() == nullptr : options_.method == Method::packed) throw OtherCut();
+    if (packed ? searches || form() == nullptr : options_.method == Method::packed)
+      throw OtherCut();
   }
   if (packed) {
     auto job = packed_job(*form(), scope, symmetries(), kernels(), {true, recipe}, run_);

@@ -14,7 +14,8 @@ csp::Part parse_part(const std::string& text) {
   const auto number = parse_integer(text.substr(0, slash));
   const auto of = slash == std::string::npos ? std::nullopt : parse_integer(text.substr(slash + 1));
   if (!number || !of || *number < 1 || *number > *of) {
-    throw Error(fmt::format("--part takes I/K with I from 1 to K, such as 3/8, not {}", quote(text)));
+    throw Error(
+        fmt::format("--part takes I/K with I from 1 to K, such as 3/8, not {}", quote(text)));
   }
   return {static_cast<std::uint64_t>(*number), static_cast<std::uint64_t>(*of)};
 }
@@ -40,12 +41,15 @@ void LongFlags::add_to(CLI::App& command) {
       "--checkpoint", store_file, "Save the count's progress here, and resume from it");
   const auto flags = {
       file->type_name("FILE"),
-      command.add_option_function<double>("--checkpoint-every", store_interval,
-                                          fmt::format("Save this often (default: {})", long_count_.interval.count()))
+      command
+          .add_option_function<double>(
+              "--checkpoint-every", store_interval,
+              fmt::format("Save this often (default: {})", long_count_.interval.count()))
           ->type_name("SECONDS")
           ->needs(file),
-      command.add_option_function<std::string>("--part", store_part,
-                                               "Count one share into the checkpoint, for 'ferz merge'")
+      command
+          .add_option_function<std::string>("--part", store_part,
+                                            "Count one share into the checkpoint, for 'ferz merge'")
           ->type_name("I/K")
           ->needs(file),
       add_integer(command, "--sample", store_sample, 2, INT64_MAX,

@@ -19,10 +19,11 @@ class MergeCommand {
   Exit run(Output& output) const {
     const Stopwatch stopwatch;
     const csp::Count count = csp::merge_parts(files_);
-    const Json json{{"status", csp::name(count == 0 ? csp::Status::infeasible : csp::Status::solved)},
-                    {"count", count.to_string()},
-                    {"parts", files_.size()},
-                    {"stats", {{"method", "merge"}, {"seconds", stopwatch.seconds()}}}};
+    const Json json{
+        {"status", csp::name(count == 0 ? csp::Status::infeasible : csp::Status::solved)},
+        {"count", count.to_string()},
+        {"parts", files_.size()},
+        {"stats", {{"method", "merge"}, {"seconds", stopwatch.seconds()}}}};
     output.write((json_ ? json.dump() : count.to_string()) + '\n');
     return Exit::answered;
   }

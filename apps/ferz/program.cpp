@@ -26,9 +26,9 @@ Exit run_command(int argc, char** argv, Output& output) {
       [] { return fmt::format("ferz {} (SIMD: {})", FERZ_VERSION, csp::simd_target()); },
       "Print the version and the SIMD target in use");
   program.require_subcommand(0, 1);
-  const std::vector<Command> commands{queens_command(program),  sudoku_command(program),
-                                      colour_command(program),  timetable_command(program),
-                                      exams_command(program),   study_command(program),
+  const std::vector<Command> commands{queens_command(program),   sudoku_command(program),
+                                      colour_command(program),   timetable_command(program),
+                                      exams_command(program),    study_command(program),
                                       flatzinc_command(program), merge_command(program)};
   program.footer(R"(Examples:
   ferz queens 8 --board

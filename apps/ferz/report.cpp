@@ -21,7 +21,9 @@ Json to_json(const csp::Stats& stats) {
 }
 
 Json to_json(const csp::Forecast& forecast) {
-  const auto rounded = [](double seconds) { return std::stod(fmt::format("{:.3g}", seconds / 3600)); };
+  const auto rounded = [](double seconds) {
+    return std::stod(fmt::format("{:.3g}", seconds / 3600));
+  };
   return {{"units", forecast.units},
           {"sampled", forecast.sampled},
           {"core_hours", rounded(forecast.core_seconds)},

@@ -25,7 +25,8 @@ std::string forecast_lines(const csp::Forecast& forecast);
 /// Says on standard error that the part of a count is finished.
 void report_part_finished();
 
-/// Prints a count if it is complete, or else a forecast if there is one. `about` holds other JSON fields.
+/// Prints a count if it is complete, or else a forecast if there is one. `about` holds other JSON
+/// fields.
 Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,
                   Output& output);
 

@@ -1,4 +1,5 @@
-// `ferz` on every process of an MPI job. They share a count, and anything else is left to the first.
+// `ferz` on every process of an MPI job. They share a count, and anything else is left to the
+// first.
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -46,7 +46,8 @@ class Fingerprint final : public Parts {
       std::uint64_t rest = number;
       for (const auto var : distinct) {
         const auto size = domains_[var].size();
-        values_[var] = domains_[var].min + static_cast<Value>(all ? rest % size : random.below(size));
+        values_[var] =
+            domains_[var].min + static_cast<Value>(all ? rest % size : random.below(size));
         rest /= size;
       }
       std::ranges::transform(vars, tuple.begin(), [&](Var var) { return values_[var.index()]; });

@@ -29,7 +29,10 @@ class PrefixJob final : public CountJob {
  public:
   PrefixJob(const Masks& masks, Windows windows, std::vector<MaskSymmetry> symmetries,
             const Cutting& cutting, const Stop& stop)
-      : masks_(masks), windows_(std::move(windows)), depth_(unit_depth(masks, cutting)), symmetries_(std::move(symmetries)) {
+      : masks_(masks),
+        windows_(std::move(windows)),
+        depth_(unit_depth(masks, cutting)),
+        symmetries_(std::move(symmetries)) {
     std::erase_if(symmetries_, [&](const MaskSymmetry& symmetry) {
       return std::any_of(symmetry.var_image.begin(), symmetry.var_image.begin() + depth_,
                          [&](std::uint32_t image) { return image >= depth_; });
@@ -118,7 +121,8 @@ class PrefixJob final : public CountJob {
 std::unique_ptr<CountJob> frontier_job(const Masks& masks, Windows windows,
                                        std::vector<MaskSymmetry> symmetries, const Cutting& cutting,
                                        const Stop& stop) {
-  return std::make_unique<PrefixJob>(masks, std::move(windows), std::move(symmetries), cutting, stop);
+  return std::make_unique<PrefixJob>(masks, std::move(windows), std::move(symmetries), cutting,
+                                     stop);
 }
 
 }  // namespace csp::detail

@@ -234,7 +234,8 @@ class CudaJoin final : public GpuJoin {
     std::memcpy(staged + first.size, second.data, second.size * sizeof(Word));
     staged[both] = 0;
     Word* const words = words_.of(both + 1);
-    check(cudaMemcpyAsync(words, staged, (both + 1) * sizeof(Word), cudaMemcpyHostToDevice, stream_));
+    check(
+        cudaMemcpyAsync(words, staged, (both + 1) * sizeof(Word), cudaMemcpyHostToDevice, stream_));
     reorder<<<static_cast<unsigned>((both + 255) / 256), 256, 0, stream_>>>(
         words, both, first.size, order_by_clashes(first, second, width));
     check(cudaGetLastError());
@@ -281,7 +282,7 @@ class CudaJoin final : public GpuJoin {
     const std::size_t slices = std::min(enough_blocks / tiles, query_count / least_slice) + 1;
     const dim3 grid(static_cast<unsigned>(tiles), static_cast<unsigned>(slices));
     meet<Chunks><<<grid, warps * warp_size, sizeof(Tile<Chunks>), stream_>>>(ranks, size, queries,
-                                                                            query_count, total);
+                                                                             query_count, total);
     check(cudaGetLastError());
   }
 

@@ -51,7 +51,8 @@ class Join final : public JoinKernel {
     const std::size_t sorted = sizes_[0] > sizes_[1] && !keep_first ? 0 : 1;
     const std::span patterns(halves_[sorted].data(), sizes_[sorted]);
     const std::span queries(halves_[1 - sorted].data(), sizes_[1 - sorted]);
-    if (!keep_first && patterns.size() >= worth_squeezing) width = squeeze(patterns, queries, width);
+    if (!keep_first && patterns.size() >= worth_squeezing)
+      width = squeeze(patterns, queries, width);
     spare_.room_for(patterns.size());
     return join(patterns, queries, width, 0);
   }
@@ -281,9 +282,7 @@ class Join final : public JoinKernel {
   Block block_;
 };
 
-std::unique_ptr<JoinKernel> make_join(const Stop& stop) {
-  return std::make_unique<Join>(stop);
-}
+std::unique_ptr<JoinKernel> make_join(const Stop& stop) { return std::make_unique<Join>(stop); }
 
 }  // namespace csp::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

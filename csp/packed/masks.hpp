@@ -20,7 +20,8 @@ inline Mask lowest_bit(Mask mask) { return mask & (~mask + 1); }
 
 /// One bit of a mask that is not empty.
 inline Mask random_bit(Mask mask, Random& random) {
-  for (auto skip = random.below(static_cast<std::uint64_t>(std::popcount(mask))); skip > 0; --skip) {
+  for (auto skip = random.below(static_cast<std::uint64_t>(std::popcount(mask))); skip > 0;
+       --skip) {
     mask &= mask - 1;
   }
   return lowest_bit(mask);

@@ -22,7 +22,8 @@ std::vector<Orbit> central_orbits(const Masks& masks, const Mark& mark) {
   const std::uint32_t centre = masks.size() / 2;
   std::vector<Orbit> orbits;
   for (Mask left = masks.domain(centre); left != 0; left &= ~orbits.back().choices[centre]) {
-    Orbit orbit{static_cast<std::uint32_t>(std::countr_zero(left)), std::vector<Mask>(masks.size())};
+    Orbit orbit{static_cast<std::uint32_t>(std::countr_zero(left)),
+                std::vector<Mask>(masks.size())};
     mark(orbit.leader, orbit.choices);
     std::vector<Mask> chosen(masks.size());
     chosen[centre] = lowest_bit(left);
@@ -51,7 +52,8 @@ Middles::Middles(const Form& form, const SymmetryGroup& group, const Masks& mask
   } else {
     classes_.push_back({std::vector<Mask>(masks.size())});
   }
-  for (std::size_t in_class = 0; in_class < classes_.size(); ++in_class) add_leaders(in_class, stop);
+  for (std::size_t in_class = 0; in_class < classes_.size(); ++in_class)
+    add_leaders(in_class, stop);
 }
 
 void Middles::classify(const Form& form, const SymmetryGroup& group) {

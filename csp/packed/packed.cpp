@@ -87,7 +87,8 @@ Fit<std::unique_ptr<CountJob>> packed_job(const Form& form, std::span<const Var>
       return planned != nullptr && (!wanted || !choosy || is_promising(masks, *planned));
     };
     if (takes(Kernels::split_join, cut, [&] { return cut_for(masks, cutting.recipe); })) {
-      return split_join_job(form, symmetries, masks, std::get<0>(std::move(*cut)), cutting.recipe, run);
+      return split_join_job(form, symmetries, masks, std::get<0>(std::move(*cut)), cutting.recipe,
+                            run);
     }
     if (takes(Kernels::frontier, windows, [&] { return Windows::plan(masks); })) {
       return frontier_job(masks, std::get<0>(std::move(*windows)), masks.restrict(form, symmetries),

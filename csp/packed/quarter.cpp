@@ -10,7 +10,8 @@ namespace csp::detail {
 namespace {
 
 template <typename Visit>
-void for_each_footprint(const Masks& masks, const Footprints& footprints, Cut::Range range, const Stop& stop, const Visit& visit) {
+void for_each_footprint(const Masks& masks, const Footprints& footprints, Cut::Range range,
+                        const Stop& stop, const Visit& visit) {
   const auto join = [&](Footprint sum, std::uint32_t var, std::uint32_t value) {
     const Footprint& part = footprints.by_choice[var][value];
     return Footprint{sum.spine | part.spine, sum.inner | part.inner, sum.outer | part.outer};

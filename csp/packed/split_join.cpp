@@ -151,7 +151,8 @@ class KeyJob final : public CountJob {
         if (products_[1].empty()) return;
         if (!first) first = assemble(0);
         const auto second = assemble(1);
-        pairs += gpu_ ? gpu_->count_disjoint({first->data(), first->size()}, {second.data(), second.size()}, tables_->width())
+        pairs += gpu_ ? gpu_->count_disjoint({first->data(), first->size()},
+                                             {second.data(), second.size()}, tables_->width())
                       : kernel_->count_disjoint(tables_->width(), spare > 0);
       });
       return pairs;

@@ -35,8 +35,9 @@ class CheckpointReader {
     }
     // Another version may keep its checksum in another way, so this comes first.
     if (const auto version = line(checkpoint_magic).number(); version != checkpoint_version) {
-      throw Error(fmt::format("{}:1: the checkpoint has format {}, and this release reads format {}",
-                              name_, version, checkpoint_version));
+      throw Error(
+          fmt::format("{}:1: the checkpoint has format {}, and this release reads format {}", name_,
+                      version, checkpoint_version));
     }
     const std::size_t tail = std::min(checksum_line("").size(), rest_.size());
     if (text.substr(text.size() - tail) != checksum_line(text.substr(0, text.size() - tail))) {
@@ -76,8 +77,9 @@ class CheckpointReader {
 
   void read_stage() {
     auto& stages = ledger_.stages;
-    line("stage").require(!ledger_.finished() && (stages.empty() || ledger_.finished(stages.back())),
-                          "no further stage");
+    line("stage").require(
+        !ledger_.finished() && (stages.empty() || ledger_.finished(stages.back())),
+        "no further stage");
     Ledger::Stage& stage = stages.emplace_back();
     stage.cut = words_.number(16);
     stage.units = words_.number(0, INT64_MAX);

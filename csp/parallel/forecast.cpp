@@ -40,8 +40,8 @@ std::optional<Count> sample_units(CountJob::Worker& worker, std::uint64_t units,
   if (strata > 1) {
     // As for a simple random sample, which overstates it where neighbouring units are alike.
     const auto n = static_cast<double>(strata);
-    const double variance = std::max(n * squares - sum * sum, 0.0) / (n - 1) *
-                            (1 - n / static_cast<double>(units));
+    const double variance =
+        std::max(n * squares - sum * sum, 0.0) / (n - 1) * (1 - n / static_cast<double>(units));
     forecast.standard_error = std::hypot(forecast.standard_error, std::sqrt(variance));
   }
   return solutions;

@@ -92,8 +92,9 @@ class Leader {
   }
 
   [[nodiscard]] Error other_cut() const {
-    return refusal("the checkpoint cuts the count into other units: resume it with the method and "
-                   "the strategy that began it");
+    return refusal(
+        "the checkpoint cuts the count into other units: resume it with the method and "
+        "the strategy that began it");
   }
 
   void open() {

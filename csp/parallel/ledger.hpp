@@ -51,7 +51,9 @@ struct Ledger {
   [[nodiscard]] std::uint64_t share(const Stage& stage) const {
     return stage.units < part.number ? 0 : (stage.units - part.number) / part.of + 1;
   }
-  [[nodiscard]] bool finished(const Stage& stage) const { return stage.done.size() == share(stage); }
+  [[nodiscard]] bool finished(const Stage& stage) const {
+    return stage.done.size() == share(stage);
+  }
   [[nodiscard]] bool finished() const;
   /// The count if this is the only part and it is finished, and else a lower bound.
   [[nodiscard]] Count total() const;

@@ -19,7 +19,8 @@ void require_same_count(const detail::Ledger& ledger, const std::string& path,
     throw Error(fmt::format("{} is a part of {}, and {} a part of {}", first_path, first.part.of,
                             path, ledger.part.of));
   }
-  if (ledger.formula != first.formula || !std::ranges::equal(ledger.stages, first.stages, same_cut)) {
+  if (ledger.formula != first.formula ||
+      !std::ranges::equal(ledger.stages, first.stages, same_cut)) {
     throw Error(fmt::format("{} and {} cut the count into different units", first_path, path));
   }
 }
@@ -41,7 +42,8 @@ Count merge_parts(std::span<const std::string> checkpoints) {
     if (!first) first = ledger;
     require_same_count(*ledger, path, *first, checkpoints.front());
     if (const auto [earlier, is_new] = seen.emplace(number, &path); !is_new) {
-      throw Error(fmt::format("part {}/{} is given twice: {} and {}", number, of, *earlier->second, path));
+      throw Error(
+          fmt::format("part {}/{} is given twice: {} and {}", number, of, *earlier->second, path));
     }
     sums.resize(ledger->stages.size());
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += ledger->stages[i].sum;

@@ -30,7 +30,10 @@ CountResult count_tree(Solver& solver, std::size_t interchangeable) {
 class SubtreeJob final : public CountJob {
  public:
   SubtreeJob(const Model& model, const Setup& setup, std::span<const Var> scope, Subtrees subtrees)
-      : model_(model), setup_(setup), scope_(scope.begin(), scope.end()), subtrees_(std::move(subtrees)) {}
+      : model_(model),
+        setup_(setup),
+        scope_(scope.begin(), scope.end()),
+        subtrees_(std::move(subtrees)) {}
 
   [[nodiscard]] std::size_t units() const override { return subtrees_.size(); }
 

@@ -4,6 +4,8 @@ if(NOT FERZ_FUZZ)
   add_library(ferz_fuzz_targets OBJECT ${targets})
   target_link_libraries(ferz_fuzz_targets PRIVATE ferz_flatzinc)
   target_compile_options(ferz_fuzz_targets PRIVATE -O0)
+  # They all define the same function.
+  set_target_properties(ferz_fuzz_targets PROPERTIES UNITY_BUILD OFF)
   return()
 endif()
 foreach(source IN LISTS targets)

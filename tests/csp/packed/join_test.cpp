@@ -1,0 +1,158 @@
+#include <catch2/catch.hpp>
+
+#include "csp/packed/gpu_join.hpp"
+#include "csp/packed/join_kernel.hpp"
+#include "csp/packed/packed.hpp"
+#include "csp/parallel/ledger.hpp"
+#include "tests/support/sample.hpp"
+#include "tests/support/targets.hpp"
+
+namespace {
+
+namespace engine = csp::detail;
+using Patterns = std::vector<engine::Pattern>;
+
+/// Two lists of patterns, in which each resource has a density of its own: some never, some always.
+struct JoinCase {
+  JoinCase(std::uint64_t seed, std::size_t most_first, std::size_t most_second) {
+    csp::Random random(seed);
+    width = static_cast<int>(random.below(engine::max_pattern_width + 1));
+    for (const std::size_t half : {0, 1}) {
+      halves[half].resize(random.below(half == seed % 2 ? most_first : most_second));
+      for (int resource = 0; resource < width; ++resource) {
+        const auto density = random.below(60) == 0 ? 16 : random.below(10);
+        for (auto& pattern : halves[half]) {
+          if (random.below(16) < density) pattern |= 1ULL << engine::pattern_place(resource);
+        }
+      }
+    }
+    for (const auto a : halves[0]) {
+      for (const auto b : halves[1]) disjoint += (a & b) == 0 ? 1 : 0;
+    }
+  }
+
+  int width = 0;
+  std::array<Patterns, 2> halves;
+  std::uint64_t disjoint = 0;
+};
+
+void load_half(engine::JoinKernel& kernel, std::size_t half, Patterns patterns) {
+  const std::size_t size = patterns.size();
+  patterns.resize(size + engine::JoinKernel::padding);
+  const Patterns nothing(patterns.size() + 1);
+  const engine::JoinKernel::Product product{{nothing.data(), patterns.data(), size},
+                                            {nothing.data(), nothing.data(), 1}};
+  REQUIRE(kernel.assemble(half, {&product, 1}).size() == size);
+}
+
+/// Split and join around a middle of so many variables, or null where that does not fit.
+std::unique_ptr<engine::CountJob> around_middle(const csp::Model& model, std::int64_t middle,
+                                                const engine::Run& run) {
+  const auto form = std::get<engine::Form>(engine::Form::lower(model, run.stop));
+  const engine::Recipe recipe{"keys", {middle, 7}};
+  auto job = packed_job(form, model.variables(), verify_symmetries(model, form, run.stop),
+                        engine::Kernels::any, {true, &recipe}, run);
+  auto* made = std::get_if<0>(&job);
+  return made != nullptr && (*made)->recipe().scheme == "keys" ? std::move(*made) : nullptr;
+}
+
+/// A board, and sometimes without a few squares and their images under all its turns.
+support::Sample holed_board(std::uint64_t seed) {
+  csp::Random random(seed);
+  const int n = 6 + static_cast<int>(random.below(4));
+  const std::vector<std::vector<int>> slopes{{0, 1, -1}, {0, 1, -1}, {0, 1}, {0, 2, -2}};
+  auto sample = support::sloped_lines(n, n, slopes[random.below(n < 9 ? 4 : 2)]);
+  support::declare_board_symmetries(sample, n);
+  for (auto holes = random.below(3); holes > 0; --holes) {
+    auto row = static_cast<int>(random.below(n));
+    auto column = static_cast<int>(random.below(n));
+    const bool mirrored = random.below(2) == 0;
+    for (int turn = 0; turn < 4; ++turn) {
+      sample.add_unary(row, csp::Relation::not_equal, column + 1);
+      if (mirrored) sample.add_unary(column, csp::Relation::not_equal, row + 1);
+      row = n - 1 - std::exchange(column, row);
+    }
+  }
+  return sample;
+}
+
+void check_every_middle(bool on_gpu) {
+  std::array<int, 5> fitted{};
+  int eightfold = 0;
+  for (std::uint64_t seed = 0; seed < 160; ++seed) {
+    const auto sample = seed % 2 == 0 ? holed_board(seed) : support::random_packable_model(seed);
+    const auto expected = sample.brute_force().size();
+    for (std::size_t middle = 0; middle < fitted.size(); ++middle) {
+      CAPTURE(seed, middle);
+      engine::Stop stop;
+      const engine::Run run{stop, static_cast<unsigned>(1 + seed % 3), {}, on_gpu};
+      const auto job = around_middle(sample.model, static_cast<std::int64_t>(middle), run);
+      if (!job) continue;
+      const auto result = run_job(*job, run);
+      REQUIRE(result.solutions == expected);
+      REQUIRE(result.stats.kernel == (on_gpu ? "split-join-gpu" : "split-join"));
+      ++fitted[middle];
+      eightfold += result.stats.symmetries == 8 && expected > 0 ? 1 : 0;
+    }
+  }
+  CHECK(std::ranges::min(fitted) > 5);
+  CHECK(eightfold > 10);
+}
+
+}  // namespace
+
+TEST_CASE("the join counts the disjoint pairs of random patterns on every target", "[csp]") {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    CAPTURE(seed);
+    const JoinCase join = seed < 16 ? JoinCase(seed, 3000, 1000) : JoinCase(seed, 70'000, 100);
+    support::on_every_target([&] {
+      const engine::Stop stop;
+      const auto kernel = engine::JoinKernel::make(stop);
+      load_half(*kernel, 0, join.halves[0]);
+      for (const bool keep_first : {true, false}) {
+        load_half(*kernel, 1, join.halves[1]);
+        REQUIRE(kernel->count_disjoint(join.width, keep_first) == join.disjoint);
+      }
+    });
+  }
+}
+
+TEST_CASE("split and join is right around a middle of every width", "[csp]") {
+  check_every_middle(false);
+}
+
+TEST_CASE("the units around wide middles stay as checkpoints know them", "[csp]") {
+  // If this fails, give the new units a scheme of their own and keep the old one.
+  const auto [n, middle, digest, even_units] =
+      GENERATE(table<int, int, std::uint64_t, std::uint64_t>({{10, 2, 0x8b6ced6ccf07053c, 332},
+                                                              {11, 3, 0x7c912122fef586d4, 1434},
+                                                              {12, 4, 0xcdeef10ad0b06c48, 6856}}));
+  auto sample = support::sloped_lines(n, n, {0, 1, -1});
+  support::declare_board_symmetries(sample, n);
+  engine::Stop stop;
+  const auto job = around_middle(sample.model, middle, {stop});
+  CHECK(cut_digest(*job) == digest);
+  const auto worker = job->worker(stop);
+  csp::Count sum;
+  for (std::size_t unit = 0; unit < job->units(); unit += 2) sum += worker->count(unit).value();
+  CHECK(sum == even_units);
+}
+
+TEST_CASE("the join on a GPU agrees with plain loops and brute force", "[csp][gpu]") {
+  std::unique_ptr<engine::GpuJoin> gpu;
+  try {
+    gpu = engine::GpuJoin::make();
+  } catch (const csp::Error& error) {
+    CHECK_THROWS_AS(csp::count(csp::Model(), {.gpu = true}), csp::Error);
+    WARN("skipped: " << error.what());
+    return;
+  }
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    const JoinCase join = seed < 194 ? JoinCase(seed, 9000, 3000) : JoinCase(seed, 90'000, 90'000);
+    const auto& [first, second] = join.halves;
+    REQUIRE(gpu->count_disjoint({first.data(), first.size()}, {second.data(), second.size()},
+                                join.width) == join.disjoint);
+  }
+  check_every_middle(true);
+}
