@@ -52,6 +52,8 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
       setup_(search_setup(model, options, goal)),
       has_empty_domain_(any_domain(model, [](const Interval& d) { return d.size() == 0; })) {
   if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
+  if (options.long_count && goal != Goal::count)
+    throw Error("only count takes Options::long_count");
   // A missing device shows at once, whichever kernel will run.
   if (options.gpu && goal == Goal::count) GpuJoin::make();
   if (options.method != Method::packed) return;

@@ -127,7 +127,8 @@ void run(std::vector<Suite> all, Request request, const std::string& bin_folder)
 
 int main(int argc, char** argv) try {
   const auto bin_folder = std::filesystem::canonical("/proc/self/exe").parent_path();
-  const auto all = ferz::bench::suites(exists(bin_folder / "ferz-gecode"));
+  const auto all =
+      ferz::bench::suites(exists(bin_folder / "ferz-gecode"), exists(bin_folder / "ferz-mpi"));
   std::vector<ferz::Row> listing{{"Suites:", ""}};
   for (const auto& suite : all) listing.push_back({"  " + suite.name, suite.about});
 

@@ -1,8 +1,33 @@
 #include "apps/bench/suites.hpp"
 
-namespace ferz::bench {
+#include <unistd.h>
 
-std::vector<Suite> suites(bool with_gecode) {
+namespace ferz::bench {
+namespace {
+
+constexpr const char* plain_count = "{bin}/ferz queens {n} --threads 1 --count";
+
+Suite checkpoint_suite() {
+  return {"checkpoint",
+          "count on one thread with a checkpoint, against without",
+          {19},
+          {{"ferz",
+            "d=$(mktemp -d) && " + std::string(plain_count) + " --checkpoint $d/saved && rm -r $d"},
+           {"without", plain_count}}};
+}
+
+Suite ranks_suite() {
+  const std::string mpirun = geteuid() == 0 ? "mpirun --allow-run-as-root" : "mpirun";
+  return {"ranks",
+          "count on two MPI ranks of one thread, against two processes at once",
+          {19},
+          {{"ferz", mpirun + " --oversubscribe -n 2 {bin}/ferz-mpi queens {n} --threads 1 --count"},
+           {"processes", plain_count, 2}}};
+}
+
+}  // namespace
+
+std::vector<Suite> suites(bool with_gecode, bool with_mpi) {
   const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
   const std::string baseline = "{bin}/ferz-baseline ";
   const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
@@ -23,6 +48,7 @@ std::vector<Suite> suites(bool with_gecode) {
        {16, 17, 18},
        {{"ferz", "{bin}/ferz queens {n} --threads 2 --count"},
         {"processes", queens + "--count", 2}}},
+      checkpoint_suite(),
       {"blocked",
        "count with a2 blocked, which leaves no symmetry",
        {16},
@@ -75,6 +101,7 @@ std::vector<Suite> suites(bool with_gecode) {
        {exams + "--check {answer} --json"},
        true},
   };
+  if (with_mpi) all.push_back(ranks_suite());
   for (Suite& suite : all) {
     std::erase_if(suite.programs,
                   [&](const Program& program) { return program.name == "gecode" && !with_gecode; });

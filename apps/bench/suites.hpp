@@ -44,6 +44,6 @@ struct Suite {
   bool file_has_size = false;
 };
 
-std::vector<Suite> suites(bool with_gecode);
+std::vector<Suite> suites(bool with_gecode, bool with_mpi);
 
 }  // namespace ferz::bench

@@ -167,6 +167,8 @@ TEST_CASE("a checkpoint is refused by a model that differs in any way", "[csp]")
     CHECK(folder.read("saved") == saved);
   }
 
+  CHECK_THROWS_WITH(csp::solve(model_of(0), options), Contains("only count"));
+
   csp::Model wide;
   wide.add(csp::predicate(wide.int_vars(2, 1, 1 << 20), [](auto v) { return v[0] < v[1]; }));
   CHECK_THROWS_WITH(csp::count(wide, options), Contains("identity"));
