@@ -33,6 +33,9 @@ class CheckpointReader {
     if (!text.starts_with(std::string(checkpoint_magic) + ' ')) {
       throw Error(name_ + ":1: this is not a checkpoint of Ferz");
     }
+    if (text.substr(0, text.find('\n')).find('\r') != std::string_view::npos) {
+      throw Error(name_ + ":1: the checkpoint is damaged: its line ends were changed from LF");
+    }
     // Another version may keep its checksum in another way, so this comes first.
     if (const auto version = line(checkpoint_magic).number(); version != checkpoint_version) {
       throw Error(

@@ -69,6 +69,7 @@ TEST_CASE("a file that is no checkpoint of the count is refused and left alone",
   CHECK_THAT(refusal(good, "15 --strategy fc"), Contains("other units"));
   CHECK_THAT(refusal(good, "15 --part 1/2"), Contains("of part 1/1, not 1/2"));
   CHECK_THAT(refusal(good.substr(0, 90), "15"), Contains("damaged"));
+  CHECK_THAT(refusal("ferz-checkpoint 1\r\n", "15"), Contains("line ends"));
   CHECK_THAT(refusal("", "15"), Contains("file:1: this is not a checkpoint"));
   CHECK_THAT(refusal("ferz-checkpoint 2\n", "15"), Contains("format 2"));
   CHECK_THAT(refusal(good + std::string(16 << 20, ' '), "15"), Contains("16 MiB"));

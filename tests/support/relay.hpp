@@ -18,6 +18,7 @@ class Relay {
   template <typename Work>
   std::vector<csp::CountResult> run(const Work& work) {
     std::vector<std::future<csp::CountResult>> ranks;
+    ranks.reserve(boxes_.size());
     for (unsigned rank = 0; rank < boxes_.size(); ++rank) {
       ranks.push_back(std::async(std::launch::async, [this, rank, &work] {
         End end(*this, rank);
