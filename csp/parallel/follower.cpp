@@ -50,10 +50,12 @@ class Stock final : public Dealer {
   /// have in hand, and as many again as they finish in a few round trips.
   std::optional<std::string> report() {
     const std::scoped_lock lock(mutex_);
+    // A leader that is slow to answer gets fewer and longer reports.
+    if (asking_ && !run_.stop.requested()) return std::nullopt;
     const auto since = Clock::now() - 8 * protocol::pause;
     while (!lately_.empty() && lately_.front() < since) lately_.pop_front();
     const std::size_t enough = run_.threads + 1 + lately_.size();
-    const bool asks = held_ < enough && !asking_ && !closed_ && !run_.stop.requested();
+    const bool asks = held_ < enough && !closed_ && !run_.stop.requested();
     if (!asks && results_.empty()) return std::nullopt;
     asking_ = asking_ || asks;
     return fmt::format("{} {}{}", protocol::report, asks ? enough - held_ : 0,
