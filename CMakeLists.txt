@@ -3,7 +3,6 @@ project(ferz VERSION 0.1.0 DESCRIPTION "A constraint-satisfaction framework" LAN
 
 option(FERZ_APPS "Build the ferz command" ${PROJECT_IS_TOP_LEVEL})
 option(FERZ_MPI "With FERZ_APPS: build ferz-mpi if MPI is installed" ON)
-option(FERZ_CUDA "Build the join for CUDA devices" OFF)
 option(FERZ_BENCH "Build the benchmark and its baselines" OFF)
 option(FERZ_TESTS "Build the tests" OFF)
 option(FERZ_FUZZ "With FERZ_TESTS and clang: build the libFuzzer targets" OFF)
@@ -19,13 +18,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Designated initialisers leave fields at their defaults on purpose.
-  set(warnings -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-               $<$<BOOL:${FERZ_WERROR}>:-Werror>)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+  add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                      $<$<BOOL:${FERZ_WERROR}>:-Werror>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlaps in std::string that are not there (its bug 105329).
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+  add_compile_options(-Wno-restrict)
 endif()
 if(FERZ_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
@@ -44,14 +42,6 @@ find_package(range-v3 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
-if(FERZ_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    # Older devices have too little shared memory for the widest tables.
-    set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
-  endif()
-  enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
-endif()
 
 add_subdirectory(csp)
 add_subdirectory(problems)

@@ -36,15 +36,4 @@ target_link_libraries(ferz_csp
   PUBLIC fmt::fmt range-v3::range-v3
   PRIVATE Boost::headers hwy::hwy TBB::tbb Threads::Threads)
 
-if(FERZ_CUDA)
-  set_source_files_properties(packed/no_gpu.cpp PROPERTIES HEADER_FILE_ONLY ON)
-  add_library(ferz_csp_cuda OBJECT packed/gpu_join.cu)
-  set_target_properties(ferz_csp_cuda PROPERTIES CUDA_STANDARD 17 POSITION_INDEPENDENT_CODE ON
-                        UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
-  target_include_directories(ferz_csp_cuda PRIVATE ${PROJECT_SOURCE_DIR})
-  target_sources(ferz_csp PRIVATE $<TARGET_OBJECTS:ferz_csp_cuda>)
-  # The static runtime loads the driver only when a count asks for the device.
-  target_link_libraries(ferz_csp PRIVATE CUDA::cudart_static)
-endif()
-
 install(TARGETS ferz_csp EXPORT ferzTargets FILE_SET HEADERS)

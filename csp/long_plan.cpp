@@ -66,7 +66,6 @@ class AssumingJob final : public CountJob {
       }
       options.on_progress = nullptr;
       options.on_method = nullptr;
-      options.gpu = false;
       return Plan(model_, options, Goal::count, stop_).count();
     });
   }

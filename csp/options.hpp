@@ -55,13 +55,8 @@ struct Options {
   /// `count` and `solutions` take solutions that agree on these variables as one.
   std::optional<std::vector<Var>> distinct;
 
-  // These two are for `count`, with any method.
-
-  /// Checkpoints, parts, clusters and forecasts.
+  /// For `count`, with any method: checkpoints, parts, clusters and forecasts.
   std::optional<LongCount> long_count;
-  /// Where split and join counts, it joins on a CUDA device. Without one, or in a build without
-  /// FERZ_CUDA, `count` throws Error.
-  bool gpu = false;
 
   // Callbacks come from one thread at a time, which need not be the caller's.
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "csp/model/structure.hpp"
-#include "csp/packed/gpu_join.hpp"
 #include "csp/parallel/count_job.hpp"
 #include "csp/parallel/threads.hpp"
 
@@ -47,15 +46,13 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
       options_(options),
       goal_(goal),
       stop_(stop),
-      run_{stop_, options.threads == 0 ? available_threads() : options.threads, options.on_progress,
-           options.gpu},
+      run_{stop_, options.threads == 0 ? available_threads() : options.threads,
+           options.on_progress},
       setup_(search_setup(model, options, goal)),
       has_empty_domain_(any_domain(model, [](const Interval& d) { return d.size() == 0; })) {
   if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
   if (options.long_count && goal != Goal::count)
     throw Error("only count takes Options::long_count");
-  // A missing device shows at once, whichever kernel will run.
-  if (options.gpu && goal == Goal::count) GpuJoin::make();
   if (options.method != Method::packed) return;
   if (implies_search(options)) {
     declined(

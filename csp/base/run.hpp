@@ -14,7 +14,6 @@ struct Run {
   unsigned threads = 1;
   /// If set, hears the share of the work that is done, from one thread at a time.
   std::function<void(double)> progress;
-  bool gpu = false;
 };
 
 /// Receives the values of all variables of one solution, and returns whether it wants more.

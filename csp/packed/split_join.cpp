@@ -6,7 +6,6 @@
 #include <mutex>
 #include <optional>
 
-#include "csp/packed/gpu_join.hpp"
 #include "csp/packed/middles.hpp"
 #include "csp/packed/quarter.hpp"
 
@@ -74,8 +73,7 @@ class KeyJob final : public CountJob {
         middles_(form, symmetries, masks_, cut_, run.stop),
         keys_per_unit_(recipe != nullptr ? recipe->number(1, 1, INT32_MAX)
                                          : usual_keys_per_unit(cut_)),
-        units_per_middle_((cut_.keys() + keys_per_unit_ - 1) / keys_per_unit_),
-        on_gpu_(run.gpu) {}
+        units_per_middle_((cut_.keys() + keys_per_unit_ - 1) / keys_per_unit_) {}
 
   [[nodiscard]] std::size_t units() const override { return middles_.size() * units_per_middle_; }
 
@@ -98,10 +96,7 @@ class KeyJob final : public CountJob {
   class KeyWorker final : public Worker {
    public:
     KeyWorker(const KeyJob& job, const Stop& stop)
-        : job_(job),
-          stop_(stop),
-          kernel_(JoinKernel::make(stop)),
-          gpu_(job.on_gpu_ ? GpuJoin::make() : nullptr) {}
+        : job_(job), stop_(stop), kernel_(JoinKernel::make(stop)) {}
 
     void prepare(std::size_t unit) override {
       const std::size_t middle = unit / job_.units_per_middle_;
@@ -131,7 +126,7 @@ class KeyJob final : public CountJob {
 
     [[nodiscard]] Stats stats() const override {
       return {.method = Method::packed,
-              .kernel = gpu_ ? "split-join-gpu" : "split-join",
+              .kernel = "split-join",
               .nodes = patterns_,
               .symmetries = job_.middles_.symmetries()};
     }
@@ -150,10 +145,8 @@ class KeyJob final : public CountJob {
         tables_->products(1, rest ^ left_out, products_[1]);
         if (products_[1].empty()) return;
         if (!first) first = assemble(0);
-        const auto second = assemble(1);
-        pairs += gpu_ ? gpu_->count_disjoint({first->data(), first->size()},
-                                             {second.data(), second.size()}, tables_->width())
-                      : kernel_->count_disjoint(tables_->width(), spare > 0);
+        assemble(1);
+        pairs += kernel_->count_disjoint(tables_->width(), spare > 0);
       });
       return pairs;
     }
@@ -167,7 +160,6 @@ class KeyJob final : public CountJob {
     const KeyJob& job_;
     const Stop& stop_;
     std::unique_ptr<JoinKernel> kernel_;
-    std::unique_ptr<GpuJoin> gpu_;
     std::size_t middle_ = 0;
     std::shared_ptr<Tables> tables_;
     std::array<std::vector<JoinKernel::Product>, 2> products_;
@@ -187,7 +179,6 @@ class KeyJob final : public CountJob {
   Middles middles_;
   std::uint64_t keys_per_unit_;
   std::uint64_t units_per_middle_;
-  bool on_gpu_;
   mutable std::mutex mutex_;
   /// Tables live while some worker is on their middle.
   mutable std::map<std::size_t, std::weak_ptr<Tables>> in_use_;

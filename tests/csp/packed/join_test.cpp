@@ -1,6 +1,5 @@
 #include <catch2/catch.hpp>
 
-#include "csp/packed/gpu_join.hpp"
 #include "csp/packed/join_kernel.hpp"
 #include "csp/packed/packed.hpp"
 #include "csp/parallel/ledger.hpp"
@@ -76,7 +75,9 @@ support::Sample holed_board(std::uint64_t seed) {
   return sample;
 }
 
-void check_every_middle(bool on_gpu) {
+}  // namespace
+
+TEST_CASE("split and join is right around a middle of every width", "[csp]") {
   std::array<int, 5> fitted{};
   int eightfold = 0;
   for (std::uint64_t seed = 0; seed < 160; ++seed) {
@@ -85,12 +86,12 @@ void check_every_middle(bool on_gpu) {
     for (std::size_t middle = 0; middle < fitted.size(); ++middle) {
       CAPTURE(seed, middle);
       engine::Stop stop;
-      const engine::Run run{stop, static_cast<unsigned>(1 + seed % 3), {}, on_gpu};
+      const engine::Run run{stop, static_cast<unsigned>(1 + seed % 3)};
       const auto job = around_middle(sample.model, static_cast<std::int64_t>(middle), run);
       if (!job) continue;
       const auto result = run_job(*job, run);
       REQUIRE(result.solutions == expected);
-      REQUIRE(result.stats.kernel == (on_gpu ? "split-join-gpu" : "split-join"));
+      REQUIRE(result.stats.kernel == "split-join");
       ++fitted[middle];
       eightfold += result.stats.symmetries == 8 && expected > 0 ? 1 : 0;
     }
@@ -98,8 +99,6 @@ void check_every_middle(bool on_gpu) {
   CHECK(std::ranges::min(fitted) > 5);
   CHECK(eightfold > 10);
 }
-
-}  // namespace
 
 TEST_CASE("the join counts the disjoint pairs of random patterns on every target", "[csp]") {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
@@ -117,10 +116,6 @@ TEST_CASE("the join counts the disjoint pairs of random patterns on every target
   }
 }
 
-TEST_CASE("split and join is right around a middle of every width", "[csp]") {
-  check_every_middle(false);
-}
-
 TEST_CASE("the units around wide middles stay as checkpoints know them", "[csp]") {
   // If this fails, give the new units a scheme of their own and keep the old one.
   const auto [n, middle, digest, even_units] =
@@ -136,23 +131,4 @@ TEST_CASE("the units around wide middles stay as checkpoints know them", "[csp]"
   csp::Count sum;
   for (std::size_t unit = 0; unit < job->units(); unit += 2) sum += worker->count(unit).value();
   CHECK(sum == even_units);
-}
-
-TEST_CASE("the join on a GPU agrees with plain loops and brute force", "[csp][gpu]") {
-  std::unique_ptr<engine::GpuJoin> gpu;
-  try {
-    gpu = engine::GpuJoin::make();
-  } catch (const csp::Error& error) {
-    CHECK_THROWS_AS(csp::count(csp::Model(), {.gpu = true}), csp::Error);
-    WARN("skipped: " << error.what());
-    return;
-  }
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    CAPTURE(seed);
-    const JoinCase join = seed < 194 ? JoinCase(seed, 9000, 3000) : JoinCase(seed, 90'000, 90'000);
-    const auto& [first, second] = join.halves;
-    REQUIRE(gpu->count_disjoint({first.data(), first.size()}, {second.data(), second.size()},
-                                join.width) == join.disjoint);
-  }
-  check_every_middle(true);
 }
