@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.23)
 project(ferz VERSION 0.1.0 DESCRIPTION "A constraint-satisfaction framework" LANGUAGES CXX)
 
 option(FERZ_APPS "Build the ferz command" ${PROJECT_IS_TOP_LEVEL})
+option(FERZ_MPI "With FERZ_APPS: build ferz-mpi if MPI is installed" ON)
 option(FERZ_BENCH "Build the benchmark and its baselines" OFF)
 option(FERZ_TESTS "Build the tests" OFF)
 option(FERZ_FUZZ "With FERZ_TESTS and clang: build the libFuzzer targets" OFF)

@@ -21,7 +21,7 @@ target_sources(ferz_csp PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} 
   constraints/arithmetic.hpp constraints/counting.hpp constraints/linear.hpp constraints/logic.hpp
   constraints/lookup.hpp constraints/scheduling.hpp constraints/sequence.hpp constraints/terms.hpp
   search/phase.hpp search/strategy.hpp
-  packed/simd.hpp)
+  parallel/long_count.hpp packed/simd.hpp)
 
 target_compile_features(ferz_csp PUBLIC cxx_std_20)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
