@@ -43,6 +43,14 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+# Inside another project, only what that links is built, and nothing is installed.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT FERZ_APPS)
+  add_subdirectory(csp EXCLUDE_FROM_ALL)
+  add_subdirectory(problems EXCLUDE_FROM_ALL)
+  return()
+endif()
+
 add_subdirectory(csp)
 add_subdirectory(problems)
 if(FERZ_APPS OR FERZ_BENCH OR FERZ_TESTS)
@@ -60,3 +68,6 @@ write_basic_package_version_file(ferzConfigVersion.cmake COMPATIBILITY AnyNewerV
 install(EXPORT ferzTargets NAMESPACE ferz:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/ferzConfig.cmake ${PROJECT_BINARY_DIR}/ferzConfigVersion.cmake
         DESTINATION ${package_dir})
+if(TARGET ferz)
+  add_subdirectory(apps/package)
+endif()

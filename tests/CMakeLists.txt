@@ -35,7 +35,17 @@ if(NOT FERZ_QUICK_TESTS)
   set_tests_properties(browser PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
   add_subdirectory(docs)
   add_subdirectory(fuzz)
-  add_test(NAME package
-           COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+  set(routes install)
+  if(EXISTS /etc/debian_version)
+    list(APPEND routes deb)
+  endif()
+  if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+    list(APPEND routes fetch)
+  endif()
+  foreach(route IN LISTS routes)
+    add_test(NAME package-${route}
+             COMMAND ${CMAKE_COMMAND} -DROUTE=${route} -DSOURCE=${PROJECT_SOURCE_DIR}
+                     -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+  endforeach()
 endif()

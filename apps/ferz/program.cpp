@@ -36,8 +36,8 @@ Exit run_command(int argc, char** argv, Output& output) {
   ferz queens 21 --count --checkpoint q21.checkpoint
   ferz sudoku puzzles.txt
   ferz colour graph.col --svg graph.svg
-  ferz timetable comp01.ctt --time-limit 10
-  ferz exams hec-s-92.stu --periods 18
+  ferz timetable lessons.csv --periods 6 --rules rules.csv --output week.html
+  ferz exams enrolments.csv --periods 18
   ferz study queens 4..10 --strategies bt,fc,mac --html report.html
   ferz queens --help)");
 

@@ -62,6 +62,7 @@ void Breakout::send_home(std::span<const Value> values) {
 }
 
 /// A large group of variables can settle on a wrong choice together, and no move takes that back.
+/// A run that has long stopped coming closer seldom gets there either.
 void Breakout::begin_afresh() {
   std::vector<Value> values(nearest_.size());
   for (std::uint32_t var = 0; var < values.size(); ++var)
@@ -72,7 +73,8 @@ void Breakout::begin_afresh() {
 }
 
 std::uint64_t Breakout::run(std::uint64_t steps, const std::function<bool()>& stopping) {
-  if (homes_.empty() && presses_ > 1000 && fewest_lately_ > far_from_solved) begin_afresh();
+  const bool in_a_rut = fewest_lately_ > far_from_solved || presses_ > 4 * presses_at_fewest_;
+  if (homes_.empty() && presses_ > 1000 && in_a_rut) begin_afresh();
   std::uint64_t taken = 0;
   for (; taken < steps && landscape_.violations().total() > 0 && !stopping(); ++taken) {
     if (++now_ == 1U << 31) {
@@ -114,6 +116,7 @@ void Breakout::step() {
 void Breakout::press() {
   Panel& violations = landscape_.violations();
   const Cost plain = violations.stress();
+  if (plain < fewest_lately_) presses_at_fewest_ = presses_;
   fewest_lately_ = std::min(fewest_lately_, plain);
   if (plain < fewest_) {
     fewest_ = plain;

@@ -61,7 +61,9 @@ class Breakout {
   std::uint64_t presses_ = 0;
   std::vector<Value> nearest_;
   Cost fewest_ = INT64_MAX;
+  /// The same since it last began afresh, and when that was reached.
   Cost fewest_lately_ = INT64_MAX;
+  std::uint64_t presses_at_fewest_ = 0;
 };
 
 }  // namespace csp::detail
