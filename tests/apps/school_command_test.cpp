@@ -84,7 +84,8 @@ TEST_CASE("a faulty school is refused with the line and the nearest name", "[app
       {"most gaps a day,,,,,,,", "needs something in the column 'value'"},
       {"rooms,,,Art,Study,,,", "the nearest is 'Studio'"},
       {"break,,,,,1,,high", "a weight is a number"},
-      {"pinned,,B,Art,,Mon 1,,", "no lesson has"}};
+      {"pinned,,B,Art,,Mon 1,,", "no lesson has"},
+      {"pinned,,B,Maths,Studio,Mon 1,,", "take no room"}};
   for (const auto& [rule, message] : cases)
     CHECK_THAT(school.refusal(school.with(rule)), Catch::Contains(message));
   CHECK_THAT(school.refusal("ferz timetable l.csv"), Catch::Contains("--periods is needed"));

@@ -253,6 +253,11 @@ class LessonRules {
                                               .of = Tally::Of::missed,
                                               .marked = periods}));
       if (record["room"].empty()) continue;
+      if (std::none_of(events.begin(), events.end(),
+                       [&](Index e) { return problem_.events[e].needs_room; })) {
+        throw record.error(
+            "these lessons take no room; give them one in the lessons, or by a rule");
+      }
       auto others = curriculum_.rooms.named(record, "room");
       others.flip();
       problem_.rules.push_back(row.rule(Closure{events, periods, others}));
