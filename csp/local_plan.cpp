@@ -145,11 +145,12 @@ class LocalTurns {
 
   void improve_near_start(LocalTeam& team) {
     const std::uint64_t each = 200 + spent_;
-    // There are only so many ways near the start, and these steps take longer than the annealer's.
-    patience_ =
-        std::min(patience_, 10 * each + std::min<std::uint64_t>(1000 * team.movable(), 60'000));
-    for (std::uint64_t steps = 4 * each; improvable();
-         steps = std::min(doubled(steps), patience_ / 4)) {
+    // Gains come ever more slowly, and a repair should be quick. Only a step limit asks for more.
+    const std::uint64_t usual = 10 * each + std::min<std::uint64_t>(1000 * team.movable(), 50'000);
+    const std::uint64_t end = options_.limits.steps.value_or(spent_ + 2 * usual);
+    if (!options_.limits.steps) patience_ = std::min(patience_, usual);
+    for (std::uint64_t steps = 4 * each; improvable() && spent_ < end;
+         steps = std::min(doubled(steps), usual / 4)) {
       spend(team.repair_again(std::min(steps, steps_left()), each), "breakout");
       const std::uint64_t nodes = steps / (16 + total_.size() / 2);
       if (!forced_ && nodes > team.movable() && improvable()) branch_and_bound(nodes);

@@ -17,8 +17,8 @@ struct LocalOptions {
   /// limit or a proof, but a forced local method with no limit has a patience of its own.
   std::optional<std::uint64_t> patience;
   /// On a grid: looks for better solutions only near the start, by repairing it again and again. It
-  /// suits costs that charge for each variable that leaves its start. It ends once it stops
-  /// gaining.
+  /// suits costs that charge for each variable that leaves its start. It ends soon, unless there is
+  /// a step limit.
   bool stay_near_start = false;
   /// On a grid: hears the assignment that broke least, after each of the ever longer turns that
   /// find no solution. The run ends if it returns false.

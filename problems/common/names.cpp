@@ -1,45 +1,31 @@
 #include "problems/common/names.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <boost/locale/utf.hpp>
-#include <clocale>
-#include <cwctype>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
+#include <utility>
 
 #include "problems/common/text.hpp"
 
 namespace ferz {
-namespace {
-
-boost::locale::utf::code_point lower_letter(boost::locale::utf::code_point code) {
-  if (code < 0x80) return code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code;
-  static const auto unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  // By way of upper case, the two forms of a Greek sigma become one.
-  return unicode == nullptr ? code : towlower_l(towupper_l(code, unicode), unicode);
-}
-
-}  // namespace
 
 std::string folded(std::string_view name) {
-  using Utf8 = boost::locale::utf::utf_traits<char>;
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto options =
+      UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
+                   &mapped, static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
+  if (size >= 0) name = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
   std::string key;
-  bool after_space = false;
-  for (const auto* at = name.begin(); at != name.end();) {
-    const auto* const start = at;
-    const auto code = Utf8::decode(at, name.end());
-    if (code <= ' ' || code == 0xa0) {
-      after_space = !key.empty();
-      continue;
-    }
-    if (std::exchange(after_space, false)) key += ' ';
-    if (code > 0x10ffff) {
-      key.append(start, at);
-    } else {
-      Utf8::encode(lower_letter(code), std::back_inserter(key));
-    }
-  }
+  for (const std::string_view word : split(name, " 	
+")) key.append(key.empty() ? "" : " ").append(word);
   return key;
 }
 

@@ -9,7 +9,7 @@
 
 namespace ferz {
 
-/// A name as it is compared: in lower case, in any script, and with single spaces between words.
+/// A name as it is compared: in Unicode's NFKC_Casefold, and with single spaces between words.
 std::string folded(std::string_view name);
 
 /// Names that people type, numbered from 0. Letter case and stray spaces make no difference, and

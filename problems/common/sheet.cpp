@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <cmath>
 
 #include "problems/common/csv.hpp"
 #include "problems/common/text.hpp"
@@ -85,8 +86,10 @@ int Record::integer(std::string_view column, int least, int most, std::optional<
   for (const std::string_view zeros : {".0", ",0", ".00", ",00"}) {
     if (digits.ends_with(zeros)) digits.remove_suffix(zeros.size());
   }
-  const auto value = parse_integer(digits);
-  if (value && *value >= least && *value <= most) return static_cast<int>(*value);
+  const bool scientific = digits.find_first_of("eE") != std::string_view::npos;
+  const auto value = scientific || parse_integer(digits) ? parse_number(digits) : std::nullopt;
+  if (value && *value >= least && *value <= most && *value == std::floor(*value))
+    return static_cast<int>(*value);
   throw error(fmt::format("'{}' must be a whole number from {} to {}, not {}", column, least, most,
                           quote(text(column))));
 }

@@ -31,7 +31,9 @@ class Record {
   [[nodiscard]] std::uint32_t known(const Names& names, std::string_view name) const;
 
   /// FILE:LINE, without the file's folders, since it may be printed on a page for others.
-  [[nodiscard]] std::string origin() const { return fmt::format("{}:{}", file_.substr(file_.rfind('/') + 1), line_); }
+  [[nodiscard]] std::string origin() const {
+    return fmt::format("{}:{}", file_.substr(file_.rfind('/') + 1), line_);
+  }
   [[nodiscard]] Error error(std::string_view message) const { return {file_, line_, message}; }
   [[nodiscard]] const std::vector<std::pair<std::string_view, std::string>>& cells() const {
     return cells_;

@@ -100,7 +100,7 @@ TEST_CASE("a session is repaired, or told what is wrong with it", "[apps]") {
              Catch::Contains("--per-day"));
   CHECK_THAT(session.refusal(session.with("pinned,A,,,,Mo")),
              Catch::Contains("r.csv:2: there is no period 'Mo'; the nearest is 'Ma'"));
-  session.write("rooms.csv", "room,seats\nHall,2\n");
+  session.write("rooms.csv", "room,seats\nHall,2\nLoft,2\nTotal,4\n");
   CHECK_THAT(session.run(session.with("")).err,
              Catch::Contains("D [e.csv:6] needs 3 seats, and the largest room has 2"));
   session.write("p.csv", "date\n05/06/2027\n06/06/2027\n07/06/2027\n");

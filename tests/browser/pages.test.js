@@ -266,6 +266,8 @@ describe('the pages', () => {
 
 describe('timetables', () => {
   const school = 'timetable school/lessons.csv --periods 6 --rooms school/rooms.csv --rules school/rules.csv';
+  const session = 'exams exams/enrolments.csv --periods exams/periods.csv --rooms exams/rooms.csv'
+    + ' --rules exams/rules.csv';
   before(() => cpSync(join(import.meta.dirname, '../../docs/examples'), folder, { recursive: true }));
 
   test('a school has a grid for each class, teacher and room, and prints one a sheet', () =>
@@ -287,9 +289,10 @@ describe('timetables', () => {
     }, phone));
 
   test('a session has a list for each student', () =>
-    withPage('exams exams/enrolments.csv --periods exams/periods.csv --rules exams/rules.csv --first-valid --output', async (page) => {
+    withPage(`${session} --first-valid --output`, async (page) => {
       assert.equal(await page.locator('#c2 section').count(), 30);
-      assert.match(await page.locator('#c2-0 tbody tr').first().innerText(), /^Thu 6 May 2027, 09:00.11:00\s+Writing$/);
+      const first = await page.locator('#c2-0 tbody tr').first().innerText();
+      assert.match(first, /^Thu 6 May 2027, 09:00.11:00\s+Writing\s+Hall$/);
     }));
 
   test('names stay text', () => {

@@ -173,6 +173,11 @@ RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
   RoomList rooms;
   while (const Record* record = sheet.next()) {
     const std::string& name = record->text("room");
+    if (const std::string key = folded(name); key == "total" || key == "total:" || key == "sum") {
+      warnings.push_back(
+          fmt::format("{}: {} is not taken to be a room", record->origin(), quote(name)));
+      continue;
+    }
     if (rooms.names.find(name)) throw record->error("the room " + quote(name) + " is listed twice");
     if (rooms.names.size() == Problem::max_rooms)
       throw record->error(fmt::format("there can be at most {} rooms", Problem::max_rooms));

@@ -26,7 +26,7 @@ TEST_CASE("a sheet reads the same however it was saved", "[problems]") {
        {"name,per_week\n\"A, a\",1\nБ,2\n", "\xef\xbb\xbfName;Per Week\r\nA, a;1,0\r\nБ;2\r\n",
         "Our week, by name\n\n\t\nnote\tPER-WEEK\t name \n\t1\tA, a\xc2\xa0\n\t\t\nx\t\t\ny\t2.0\t "
         "Б\t\t\n",
-        "sep=;\nname;per_week\nA, a;1\nname;per_week\nБ;2"}) {
+        "sep=;\nname;per_week\nA, a;1\nname;per_week\nБ;2E+00"}) {
     CHECK(sheet_rows(text) == "A, a=1;Б=2;");
   }
   CHECK(sheet_rows("name,per_week,lenght\n") ==
@@ -48,6 +48,7 @@ TEST_CASE("names are found whatever their case, and the nearest is offered", "[p
   CHECK(names.find(" t.  ASH") == 0);
   CHECK(names.find("öZTÜRK") == 1);
   CHECK(names.find("σοφος") == 2);
+  CHECK(names.find("O\u0308ztu\u0308rk") == 1);
   CHECK(names.complaint("Ozturk") == "there is no teacher 'Ozturk'; the nearest is 'Öztürk'");
   CHECK(ferz::names_in("A + B") == std::vector<std::string>{"A", "B"});
   for (const char* one : {"C++", "=1+1", "+1"})
