@@ -3,9 +3,8 @@
 
 #include "csp/conflict.hpp"
 
-#include <algorithm>
-
 #include "csp/constraints/logic.hpp"
+#include "csp/model/structure.hpp"
 #include "csp/plan.hpp"
 
 namespace csp {
@@ -13,10 +12,7 @@ namespace csp {
 ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rules,
                                 const Options& options) {
   using Outcome = detail::Solver::Outcome;
-  const auto is_empty = [](const Interval& domain) { return domain.size() == 0; };
-  if (std::any_of(model.domains().begin(), model.domains().end(), is_empty)) {
-    return {.status = Status::infeasible, .minimal = true};
-  }
+  if (detail::has_empty_domain(model)) return {.status = Status::infeasible, .minimal = true};
   const detail::Stop stop(options.limits);
   Model switched = model;
   std::vector<Atom> suspects;

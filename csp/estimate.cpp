@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "csp/base/random.hpp"
+#include "csp/model/structure.hpp"
 #include "csp/plan.hpp"
 
 namespace csp {
@@ -157,10 +158,7 @@ Estimate estimate(const Model& model, std::uint64_t probes, const Options& optio
                     "fc, for an upper bound",
                     setup.strategy.name));
   }
-  if (std::any_of(model.domains().begin(), model.domains().end(),
-                  [](const Interval& domain) { return domain.size() == 0; })) {
-    return {.probes = probes};
-  }
+  if (detail::has_empty_domain(model)) return {.probes = probes};
   const detail::Stop stop(options.limits);
   Solver solver(model, setup, stop);
   if (solver.learns_order()) {

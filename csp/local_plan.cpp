@@ -6,6 +6,7 @@
 #include "csp/local/landscape.hpp"
 #include "csp/local/remainder.hpp"
 #include "csp/local/team.hpp"
+#include "csp/model/structure.hpp"
 #include "csp/parallel/threads.hpp"
 #include "csp/plan.hpp"
 #include "csp/total_cost.hpp"
@@ -275,7 +276,7 @@ std::optional<SolveResult> solve_with_local(const Model& model, const Options& o
   const bool wanted = forced || has_costs || (plain && model.grid());
   if (!wanted && !(plain && model.variable_count() >= least_long_line)) return std::nullopt;
 
-  if (options.threads > 4096) throw Error("a run takes at most 4096 threads");
+  check_thread_count(options.threads);
   for (const Choice& choice : local.start) model.roster().require(choice.var);
   const bool complete =
       rules_out_local(options) || (!forced && options.method != Method::automatic);
@@ -289,10 +290,7 @@ std::optional<SolveResult> solve_with_local(const Model& model, const Options& o
     throw Error("the packed method does not fit this model: it has costs");
   }
   if (complete && !has_costs) return std::nullopt;
-  const auto domains = model.domains();
-  if (std::any_of(domains.begin(), domains.end(), [](Interval d) { return d.size() == 0; })) {
-    return SolveResult{.status = Status::infeasible};
-  }
+  if (has_empty_domain(model)) return SolveResult{.status = Status::infeasible};
   if (complete) return LocalTurns(model, options, local, stop).by_search();
 
   if (const auto lines = plain ? Lines::lower(model) : std::nullopt) {

@@ -9,13 +9,8 @@
 namespace csp::detail {
 namespace {
 
-constexpr unsigned max_threads = 4096;
 /// The nodes that the plain search gets before learning takes over, beyond one a variable.
 constexpr std::uint64_t plain_nodes = 100'000;
-
-bool any_domain(const Model& model, bool (*test)(const Interval&)) {
-  return std::any_of(model.domains().begin(), model.domains().end(), test);
-}
 
 /// Whether the model is more than all-different, atoms and ceilings. For those alone, the plain
 /// search is so much quicker at a node that learning pays only once it has failed for a while.
@@ -49,8 +44,8 @@ Plan::Plan(const Model& model, const Options& options, Goal goal, Stop& stop)
       run_{stop_, options.threads == 0 ? available_threads() : options.threads,
            options.on_progress},
       setup_(search_setup(model, options, goal)),
-      has_empty_domain_(any_domain(model, [](const Interval& d) { return d.size() == 0; })) {
-  if (run_.threads > max_threads) throw Error("a run takes at most 4096 threads");
+      has_empty_domain_(detail::has_empty_domain(model)) {
+  check_thread_count(run_.threads);
   if (options.long_count && goal != Goal::count)
     throw Error("only count takes Options::long_count");
   if (options.method != Method::packed) return;
@@ -89,7 +84,9 @@ bool Plan::tries_packed() {
     // only the search gains from interchangeable values.
     if (goal_ == Goal::solve && (!options_.lexicographic || model_.objective())) return false;
     if (!setup_.interchange.values.empty()) return false;
-    if (any_domain(model_, [](const Interval& d) { return d.size() > 64; })) return false;
+    const auto domains = model_.domains();
+    if (std::any_of(domains.begin(), domains.end(), [](Interval d) { return d.size() > 64; }))
+      return false;
   }
   if (form() == nullptr) declined(std::get<Misfit>(*form_));
   return form() != nullptr;

@@ -1,5 +1,6 @@
 #include "csp/model/structure.hpp"
 
+#include <algorithm>
 #include <array>
 #include <boost/pending/disjoint_sets.hpp>
 #include <optional>
@@ -20,6 +21,11 @@ void StructureReader::all_different(std::span<const Term> terms) {
 
 void StructureReader::at_most(std::span<const Var> vars, Term limit) {
   for (const Var var : vars) tied(std::array{var, limit.var()});
+}
+
+bool has_empty_domain(const Model& model) {
+  const auto domains = model.domains();
+  return std::any_of(domains.begin(), domains.end(), [](Interval d) { return d.size() == 0; });
 }
 
 std::vector<Atom> givens(const Model& model) {

@@ -26,6 +26,8 @@ class StructureReader : public Parts {
   std::vector<Var> scratch_;
 };
 
+bool has_empty_domain(const Model& model);
+
 /// The equalities that the model states outright.
 std::vector<Atom> givens(const Model& model);
 

@@ -12,6 +12,8 @@
 #include <optional>
 #include <vector>
 
+#include "csp/base/error.hpp"
+
 namespace csp::detail {
 namespace {
 
@@ -98,6 +100,10 @@ class Relay {
 };
 
 }  // namespace
+
+void check_thread_count(unsigned threads) {
+  if (threads > 4096) throw Error("a run takes at most 4096 threads");
+}
 
 unsigned available_threads() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
 

@@ -10,6 +10,9 @@ namespace csp::detail {
 /// The number of threads that the process can run at once.
 unsigned available_threads();
 
+/// Throws Error for more threads than a run takes.
+void check_thread_count(unsigned threads);
+
 /// Runs `work` on up to `threads` threads at once, and waits. An exception stops the run and
 /// comes out here.
 void on_threads(unsigned threads, Stop& stop, const std::function<void()>& work);

@@ -49,7 +49,9 @@ DateReadings parse_date(std::string_view text) {
     if (const auto number = parse_integer(word)) {
       numbers.push_back(*number);
     } else if (!shortened(weekday_names, word)) {
-      if (month || !(month = shortened(month_names, word))) return {};
+      if (month) return {};
+      month = shortened(month_names, word);
+      if (!month) return {};
     }
   }
   if (numbers.size() != (month ? 2 : 3)) return {};

@@ -24,8 +24,9 @@ std::string folded(std::string_view name) {
   if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
   if (size >= 0) name = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
   std::string key;
-  for (const std::string_view word : split(name, " 	
-")) key.append(key.empty() ? "" : " ").append(word);
+  for (const std::string_view word : split(name, " \t\r\n")) {
+    key.append(key.empty() ? "" : " ").append(word);
+  }
   return key;
 }
 

@@ -40,6 +40,7 @@ void add_days_off(const Problem& problem, const Tally& rule, csp::Model& model,
 csp::ConstraintPtr confinement(csp::Grid cells, csp::Var var, detail::Places places) {
   places.rooms.resize(cells.columns);
   std::vector<csp::Value> barred;
+  barred.reserve(places.barred.size());
   for (const Placement& place : places.barred)
     barred.push_back(cells.cell(place.period, *place.room));
   return csp::confine(cells, var, std::move(places.starts), std::move(places.rooms),
@@ -49,6 +50,7 @@ csp::ConstraintPtr confinement(csp::Grid cells, csp::Var var, detail::Places pla
 csp::ConstraintPtr seating(const Problem& problem, csp::Grid cells,
                            const std::vector<csp::Piece>& pieces) {
   std::vector<csp::Load> loads;
+  loads.reserve(problem.events.size());
   for (Index event = 0; event < problem.events.size(); ++event)
     loads.push_back({pieces[event].var, problem.events[event].seats});
   std::vector<csp::Value> seats(problem.seats.begin(), problem.seats.end());

@@ -169,7 +169,7 @@ TEST_CASE("any part of a valid timetable can be pinned, and a repair lists its m
       "echo 'unavailable,T. Elm,,,,'$(grep -m1 T..Elm week.csv | cut -d, -f1) >>rules.csv");
   const auto repair = nlohmann::json::parse(
       shell.output(example_command + "--from week.csv --output new.csv --steps 5000 --json"));
-  CHECK(repair["moves"].size() > 0);
+  CHECK_FALSE(repair["moves"].empty());
   CHECK(repair["moves"].size() < 12);
   int periods = 0;
   for (const auto& move : repair["moves"]) periods += move["length"].get<int>();

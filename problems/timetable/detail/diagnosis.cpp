@@ -89,6 +89,7 @@ std::optional<Reason> Diagnosis::examine(const Scope& scope, std::int64_t steps)
   if (found.status != csp::Status::infeasible) return std::nullopt;
   if (!found.minimal) {
     std::vector<csp::Rule> suspects;
+    suspects.reserve(found.positions.size());
     for (const std::size_t position : found.positions) suspects.push_back(proof.rules[position]);
     if (auto again = attempt(suspects, steps_to_minimise); again.status == found.status)
       found = std::move(again);

@@ -47,6 +47,7 @@ std::string html_list(const std::vector<std::string>& sentences) {
 
 std::string partial_notice(const Problem& problem, const Handout& handout) {
   std::vector<std::string> sentences;
+  sentences.reserve(handout.partial->unplaced.size());
   for (const auto& [event, obstacles] : handout.partial->unplaced)
     sentences.push_back(cited(problem.events[event]) + " is not placed: " + obstacles);
   for (const std::string& fault : handout.score.faults) {
