@@ -55,9 +55,7 @@ void say_partial(const timetable::Problem& problem, const timetable::Result& res
   }
   say(fmt::format("this timetable is PARTIAL: {} of {} {}s are not placed", sentences.size(),
                   problem.events.size(), problem.noun));
-  for (const std::string& fault : result.score.faults) {
-    if (!fault.ends_with("is not fully placed")) sentences.push_back(fault);
-  }
+  sentences.insert(sentences.end(), result.partial->faults.begin(), result.partial->faults.end());
   say_list(sentences, 30);
 }
 

@@ -49,13 +49,30 @@ Breakout::Breakout(Landscape& landscape, Random& random, std::span<const Choice>
   landscape.jump(nearest_);
 }
 
+/// One variable goes home, and so do those that have taken its place, and theirs in turn. The other
+/// changes stay, so that a better way for this one chain is not lost among worse ways for the rest.
 void Breakout::send_home(std::span<const Value> values) {
+  landscape_.jump(values);
   std::vector<Value> next(values.begin(), values.end());
-  const Allowed& allowed = landscape_.allowed();
-  const std::uint64_t share = 1 + random_.below(16);
+  std::vector<std::uint32_t> away;
   for (std::uint32_t var = 0; var < homes_.size(); ++var) {
-    if (next[var] == homes_[var] || random_.below(16) >= share) continue;
-    next[var] = allowed.contains(var, homes_[var]) ? homes_[var] : allowed.any(var, random_);
+    if (next[var] != homes_[var]) away.push_back(var);
+  }
+  std::vector<std::uint32_t> going;
+  for (auto chains = 1 + random_.below(3) / 2; chains > 0 && !away.empty(); --chains) {
+    going.push_back(away[random_.below(away.size())]);
+  }
+  const Allowed& allowed = landscape_.allowed();
+  std::vector<bool> gone(next.size());
+  for (auto left = 2 + random_.below(12); left > 0 && !going.empty();) {
+    const std::uint32_t var = going.back();
+    going.pop_back();
+    const Value home = homes_[var];
+    if (gone[var] || values[var] == home) continue;
+    gone[var] = true;
+    --left;
+    next[var] = allowed.contains(var, home) ? home : allowed.any(var, random_);
+    if (home >= 0) landscape_.violations().blockers({var, values[var], home}, SIZE_MAX, going);
   }
   home_pull_ = 0.5F + static_cast<float>(random_.below(4));
   landscape_.jump(next);

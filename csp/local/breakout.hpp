@@ -22,7 +22,7 @@ class Breakout {
   /// Goes on until nothing is violated, for at most so many steps. Returns how many it took.
   std::uint64_t run(std::uint64_t steps, const std::function<bool()>& stopping);
 
-  /// Begins again from these values, with some of those that have left their start sent back.
+  /// Begins again from these values, with a chain or two of variables sent back to their start.
   void send_home(std::span<const Value> values);
 
   /// The values at which it was stuck with the fewest violations.

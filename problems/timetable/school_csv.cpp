@@ -6,6 +6,7 @@
 
 #include "problems/common/csv.hpp"
 #include "problems/common/text.hpp"
+#include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/relabel.hpp"
 #include "problems/timetable/detail/week.hpp"
 #include "problems/timetable/detail/words.hpp"
@@ -134,10 +135,7 @@ class SchoolCsvReader {
       const Placement start = first.place;
       if (start.period % problem_.periods_per_day + event.length > problem_.periods_per_day)
         continue;
-      if (fussy &&
-          (start.room ? !event.needs_room || (!event.rooms.empty() && !event.rooms[*start.room])
-                      : event.needs_room && !event.may_lack_room))
-        continue;
+      if (fussy && !detail::suits(event, start.room)) continue;
       const auto find = [&](int offset) {
         return std::find_if(slots.begin(), slots.end(), [&](const Slot& slot) {
           return slot.place == Placement{start.period + offset, start.room};

@@ -26,6 +26,8 @@ struct Partial {
 
   Timetable timetable;
   std::vector<Unplaced> unplaced;
+  /// Sentences about the hard rules that it breaks.
+  std::vector<std::string> faults;
 };
 
 struct Result {

@@ -50,9 +50,8 @@ std::string partial_notice(const Problem& problem, const Handout& handout) {
   sentences.reserve(handout.partial->unplaced.size());
   for (const auto& [event, obstacles] : handout.partial->unplaced)
     sentences.push_back(cited(problem.events[event]) + " is not placed: " + obstacles);
-  for (const std::string& fault : handout.score.faults) {
-    if (!fault.ends_with("is not fully placed")) sentences.push_back(fault);
-  }
+  const auto& faults = handout.partial->faults;
+  sentences.insert(sentences.end(), faults.begin(), faults.end());
   return "<div class=\"partial\" role=\"alert\"><p><strong>This timetable is partial.</strong> The "
          "search stopped before it found a valid one.</p>\n" +
          html_list(sentences) + "</div>\n";

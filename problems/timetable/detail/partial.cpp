@@ -103,6 +103,7 @@ Partial partial_from(const Problem& problem, const Timetable& nearest, std::uint
       stated, options, {.start = choices_of(loose, stated, nearest), .stay_near_start = true});
   Partial partial{found.solution ? timetable_of(loose, *found.solution)
                                  : Timetable(nearest.size())};
+  partial.faults = score(loose, partial.timetable).blemishes;
   Obstacles obstacles(loose, partial.timetable);
   for (Index event = 0; event < nearest.size(); ++event) {
     if (partial.timetable[event]) continue;

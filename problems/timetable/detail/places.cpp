@@ -84,6 +84,11 @@ Places own_places(const Problem& problem, const Event& event) {
   return places;
 }
 
+bool suits(const Event& event, std::optional<Index> room) {
+  if (!room) return !event.needs_room || event.may_lack_room;
+  return event.needs_room && (event.rooms.empty() || event.rooms[*room]);
+}
+
 std::vector<Places> places(const Problem& problem) {
   std::vector<Places> all;
   all.reserve(problem.events.size());

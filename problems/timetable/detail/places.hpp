@@ -17,6 +17,9 @@ struct Places {
 /// By the event's own lists alone.
 Places own_places(const Problem& problem, const Event& event);
 
+/// Whether the event's own lists allow this room, or no room.
+bool suits(const Event& event, std::optional<Index> room);
+
 /// For each event, by its own lists and by the hard rules.
 std::vector<Places> places(const Problem& problem);
 

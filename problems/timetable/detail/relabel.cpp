@@ -4,6 +4,7 @@
 
 #include "csp/csp.hpp"
 #include "problems/timetable/detail/breaches.hpp"
+#include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/moves.hpp"
 
 namespace ferz::timetable::detail {
@@ -86,12 +87,8 @@ class Relabelling {
 
   void add_rooms(Index index) {
     model_.add_cost(csp::price({var(index)}, [this, index](auto labels) {
-      const Event& event = problem_.events[index];
       const auto& at = place(index, labels[0]);
-      const bool fits =
-          !at || (at->room ? event.needs_room && (event.rooms.empty() || event.rooms[*at->room])
-                           : !event.needs_room || event.may_lack_room);
-      return fits ? 0 : hard_weight;
+      return !at || suits(problem_.events[index], at->room) ? 0 : hard_weight;
     }));
   }
 
