@@ -85,8 +85,10 @@ class LocalTurns {
     refuted_ = team.refuted();
     if (!refuted_) find_first(team);
     if (team.movable() == 0) incumbent_.raise_floor(incumbent_.cost());
-    if (improvable()) {
-      local_.stay_near_start&& team.on_grid() ? improve_near_start(team) : improve(team);
+    if (improvable() && local_.stay_near_start && team.on_grid()) {
+      improve_near_start(team);
+    } else if (improvable()) {
+      improve(team);
     }
     result_.stats.moves = team.moves();
     return std::move(*this).finish();

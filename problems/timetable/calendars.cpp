@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "problems/common/calendar.hpp"
+#include "problems/common/error.hpp"
 #include "problems/common/names.hpp"
-#include "problems/timetable/detail/page_frame.hpp"
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -143,8 +143,7 @@ void session_calendars(const Session& session, const Timetable& timetable, const
     if (!session.minutes.empty() && session.minutes[exam] > 0)
       entry.end = entry.start + session.minutes[exam];
   }
-  Resource all{"exams", std::vector<Index>(timetable.size())};
-  std::iota(all.events.begin(), all.events.end(), 0U);
+  const Resource all{"exams", detail::every(timetable.size())};
   CalendarWriter writer(std::move(entries), sink);
   writer.write("all", {all});
   writer.write("room", detail::room_users(problem, timetable));

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "problems/common/text.hpp"
-#include "problems/timetable/detail/classes.hpp"
 #include "problems/timetable/detail/fet_file.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"
 
 namespace ferz::timetable {

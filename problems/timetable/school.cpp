@@ -6,6 +6,7 @@
 
 #include "problems/common/text.hpp"
 #include "problems/timetable/detail/lesson_rules.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"
 
 namespace ferz::timetable {

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/page_frame.hpp"
 
 namespace ferz::timetable {

@@ -3,8 +3,8 @@
 #include "problems/timetable/session.hpp"
 
 #include "problems/common/text.hpp"
-#include "problems/timetable/detail/classes.hpp"
 #include "problems/timetable/detail/exam_rules.hpp"
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable {
 

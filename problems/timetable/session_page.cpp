@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/page_frame.hpp"
 
 namespace ferz::timetable {
@@ -79,8 +79,7 @@ class ExamLists {
 
 std::string session_page(const Session& session, const Handout& handout) {
   const ExamLists lists(session, handout.timetable);
-  Resource all{"All exams", std::vector<Index>(handout.timetable.size())};
-  std::iota(all.events.begin(), all.events.end(), 0U);
+  const Resource all{"All exams", detail::every(handout.timetable.size())};
   return detail::framed_page(
       session.problem, handout,
       {lists.chapter("Session", {all}, false),

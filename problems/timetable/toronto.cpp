@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "problems/timetable/detail/fields.hpp"
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -80,8 +80,7 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
   for (Resource& student : problem.resources) {
     for (Index& exam : student.events) exam = known[static_cast<int>(exam)].index;
   }
-  Proximity proximity{std::vector<Index>(problem.resources.size()), {0, 16, 8, 4, 2, 1}};
-  std::iota(proximity.resources.begin(), proximity.resources.end(), 0U);
+  Proximity proximity{detail::every(problem.resources.size()), {0, 16, 8, 4, 2, 1}};
   problem.rules.push_back({"proximity", 1, std::move(proximity)});
   validate(problem);
   return problem;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "problems/common/text.hpp"
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
@@ -15,12 +16,6 @@ std::size_t ways_of(const std::vector<Index>& groups) {
 }
 
 }  // namespace
-
-std::vector<Index> as_set(std::vector<Index> list) {
-  std::sort(list.begin(), list.end());
-  list.erase(std::unique(list.begin(), list.end()), list.end());
-  return list;
-}
 
 Index Classes::entry_for(std::string_view name) {
   const Index number = names_.add(name);

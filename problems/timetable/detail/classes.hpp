@@ -41,7 +41,4 @@ class Classes {
   std::vector<Resource> cohorts_;
 };
 
-/// In ascending order, and each once.
-std::vector<Index> as_set(std::vector<Index> list);
-
 }  // namespace ferz::timetable::detail

@@ -1,7 +1,8 @@
 #include "problems/timetable/detail/conflicts.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
@@ -40,12 +41,6 @@ ConflictGraph conflict_graph(const Problem& problem, std::span<const Index> reso
   return {boost::edges_are_sorted, pairs.begin(), pairs.end(), weights.begin(), size};
 }
 
-std::vector<Index> every_resource(const Problem& problem) {
-  std::vector<Index> all(problem.resources.size());
-  std::iota(all.begin(), all.end(), 0U);
-  return all;
-}
-
 }  // namespace
 
 std::vector<Conflict> conflicts(const Problem& problem, std::span<const Index> resources) {
@@ -59,7 +54,7 @@ std::vector<Conflict> conflicts(const Problem& problem, std::span<const Index> r
 }
 
 std::vector<Conflict> conflicts(const Problem& problem) {
-  return conflicts(problem, every_resource(problem));
+  return conflicts(problem, every(problem.resources.size()));
 }
 
 colouring::Graph clash_graph(const Problem& problem) {
@@ -67,7 +62,7 @@ colouring::Graph clash_graph(const Problem& problem) {
   for (Index event = 0; event < problem.events.size(); ++event) {
     if (!problem.events[event].unplaced_cost) required.push_back(event);
   }
-  const colouring::Graph graph = conflict_graph(problem, every_resource(problem));
+  const colouring::Graph graph = conflict_graph(problem, every(problem.resources.size()));
   return required.size() == graph.size() ? graph : graph.induced(required);
 }
 

@@ -1,9 +1,9 @@
 #include "problems/timetable/detail/diagnosis.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "problems/timetable/detail/excerpt.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/proof_model.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -31,11 +31,7 @@ std::vector<Index> with_partners(const Problem& problem, const std::vector<Index
 
 }  // namespace
 
-Diagnosis::Scope Diagnosis::whole() const {
-  Scope scope{.events = std::vector<Index>(problem_.events.size())};
-  std::iota(scope.events.begin(), scope.events.end(), 0U);
-  return scope;
-}
+Diagnosis::Scope Diagnosis::whole() const { return {.events = every(problem_.events.size())}; }
 
 /// The resources that are most at fault, each alone; then the events at fault; then ever more of
 /// those resources together.
@@ -97,12 +93,10 @@ std::optional<Reason> Diagnosis::examine(const Scope& scope, std::int64_t steps)
   const std::string whose =
       scope.owner.empty() ? "" : fmt::format(" for the {}s of {}", problem_.noun, scope.owner);
   if (found.names.empty()) {
-    std::vector<Index> all(part.events.size());
-    std::iota(all.begin(), all.end(), 0U);
     return Reason{fmt::format("even without any rule, the periods{} are too few{}",
                               problem_.rooms.empty() ? "" : " and rooms", whose),
                   {},
-                  origins(part, all)};
+                  origins(part, every(part.events.size()))};
   }
   const char* verdict = found.names.size() == 1 ? "this rule cannot be kept"
                         : found.minimal         ? "these rules clash"

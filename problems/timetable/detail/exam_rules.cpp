@@ -1,9 +1,8 @@
 #include "problems/timetable/detail/exam_rules.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "problems/timetable/detail/classes.hpp"
+#include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
@@ -61,12 +60,6 @@ class ExamRuleMaker {
  private:
   /// Those of Carter, Laporte and Lee (1996), for exams 1 to 5 periods apart.
   static std::vector<Cost> carter_prices() { return {0, 16, 8, 4, 2, 1}; }
-
-  static std::vector<Index> every(std::size_t count) {
-    std::vector<Index> all(count);
-    std::iota(all.begin(), all.end(), 0U);
-    return all;
-  }
 
   [[nodiscard]] std::vector<Index> students(const RuleRow& row) const {
     return row.record()["student"].empty() ? every(problem_.resources.size())

@@ -1,12 +1,11 @@
 // FET's constraints. Their meanings are those of its manual and of the conflicts that it reports.
 
 #include <cmath>
-#include <numeric>
 #include <set>
 
 #include "problems/common/text.hpp"
-#include "problems/timetable/detail/classes.hpp"
 #include "problems/timetable/detail/fet_file.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_sheet.hpp"
 
 namespace ferz::timetable::detail {
@@ -87,12 +86,6 @@ class FetRules {
     return file_.integer(file_.child(rule.node, name), 0, most);
   }
 
-  [[nodiscard]] std::vector<Index> every_event() const {
-    std::vector<Index> events(problem_.events.size());
-    std::iota(events.begin(), events.end(), 0U);
-    return events;
-  }
-
   /// The periods that the constraint lists. One without a day, or without an hour, is on each.
   [[nodiscard]] std::vector<bool> periods(const FetRule& rule) const {
     std::vector<bool> marked(problem_.periods());
@@ -134,7 +127,7 @@ class FetRules {
   /// The activities that agree with each field that is filled in.
   [[nodiscard]] std::vector<Index> matching(const FetRule& rule) const {
     if (!rule.node.child("Activity_Id").empty()) return listed(rule);
-    std::vector<Index> events = every_event();
+    std::vector<Index> events = every(problem_.events.size());
     const auto keep = [&](const auto& test) {
       std::erase_if(events, [&](Index e) { return !test(e, file_.activities[e]); });
     };
@@ -205,7 +198,7 @@ class FetRules {
       for (std::size_t p = 0; p < barred.size() && !rule.blank.weight; ++p)
         list[p] = list[p] || barred[p];
     };
-    std::vector<Index> events = is_break ? every_event() : std::vector<Index>();
+    std::vector<Index> events = is_break ? every(problem_.events.size()) : std::vector<Index>();
     if (is_break) mark(problem_.breaks);
     for (const Index number : people(rule, rule.kind.substr(0, rule.kind.find("Not")))) {
       mark(away_[number]);
@@ -327,7 +320,7 @@ class FetRules {
   bool add_closure(const FetRule& rule) {
     if (rule.kind != "RoomNotAvailableTimes") return false;
     const Index room = file_.known(file_.rooms, file_.child(rule.node, "Room"));
-    auto events = every_event();
+    auto events = every(problem_.events.size());
     std::erase_if(events, [&](Index e) {
       return !problem_.events[e].needs_room || !problem_.events[e].rooms[room];
     });

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/week.hpp"
 
 namespace ferz::timetable::detail {

@@ -109,16 +109,4 @@ std::string framed_page(const Problem& problem, const Handout& handout,
   return html + "</div>\n</body>\n</html>\n";
 }
 
-std::vector<Resource> room_users(const Problem& problem, const Timetable& timetable) {
-  std::vector<Resource> rooms;
-  rooms.reserve(problem.rooms.size());
-  for (const std::string& name : problem.rooms) rooms.push_back({name});
-  for (Index event = 0; event < timetable.size(); ++event) {
-    if (timetable[event] && timetable[event]->room)
-      rooms[*timetable[event]->room].events.push_back(event);
-  }
-  std::erase_if(rooms, [](const Resource& room) { return room.events.empty(); });
-  return rooms;
-}
-
 }  // namespace ferz::timetable::detail

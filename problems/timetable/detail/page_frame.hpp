@@ -20,7 +20,4 @@ struct Chapter {
 std::string framed_page(const Problem& problem, const Handout& handout,
                         const std::vector<Chapter>& chapters);
 
-/// The events in each room that has any.
-std::vector<Resource> room_users(const Problem& problem, const Timetable& timetable);
-
 }  // namespace ferz::timetable::detail

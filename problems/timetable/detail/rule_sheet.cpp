@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "problems/common/text.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/places.hpp"
 
 namespace ferz::timetable::detail {
@@ -69,12 +69,8 @@ Rule RuleRow::rule(decltype(Rule::what) what) const {
 std::vector<Index> RuleRow::named(std::string_view column, const Names& names) const {
   const std::string& cell = record_[column];
   if (const auto whole = names.find(cell)) return {*whole};
+  if (folded(cell) == "all" || cell == "*") return every(names.size());
   std::vector<Index> numbers;
-  if (folded(cell) == "all" || cell == "*") {
-    numbers.resize(names.size());
-    std::iota(numbers.begin(), numbers.end(), 0U);
-    return numbers;
-  }
   for (const std::string& name : names_in(cell)) {
     const Index number = record_.known(names, name);
     if (std::find(numbers.begin(), numbers.end(), number) == numbers.end())

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "problems/colouring/colour.hpp"
 #include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/detail/excerpt.hpp"
+#include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -209,8 +209,7 @@ class Counter {
 
   /// The events that can only be in these rooms, against what the rooms offer.
   [[nodiscard]] std::optional<Lack> crowding(const std::vector<bool>& rooms) const {
-    std::vector<Index> events(places_.size());
-    std::iota(events.begin(), events.end(), 0U);
+    std::vector<Index> events = every(places_.size());
     std::erase_if(events, [&](Index event) { return !is_within(places_[event].rooms, rooms); });
     events = required(events);
     const bool shared = !problem_.seats.empty();
