@@ -16,6 +16,7 @@ namespace ferz::cli {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<long> first_interrupt_ms = 0;
 bool outlasts_interrupts = false;
 
 long coarse_milliseconds() {
@@ -26,6 +27,18 @@ long coarse_milliseconds() {
   clock_gettime(CLOCK_MONOTONIC, &now);
 #endif
   return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+}
+
+/// One request can arrive twice: `timeout` signals both the process and its group.
+void on_interrupt(int number) {
+  constexpr long echo_ms = 100;
+  const long now = coarse_milliseconds();
+  long first = 0;
+  const bool repeated = !first_interrupt_ms.compare_exchange_strong(first, now);
+  interrupted = true;
+  if (!repeated || now - first < echo_ms || outlasts_interrupts) return;
+  static_cast<void>(std::signal(number, SIG_DFL));
+  static_cast<void>(std::raise(number));
 }
 
 }  // namespace
@@ -55,8 +68,7 @@ void say(std::string_view message) {
 
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  if (!outlasts_interrupts) action.sa_flags = SA_RESETHAND;
+  action.sa_handler = on_interrupt;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   return &interrupted;

@@ -29,7 +29,7 @@ class Output {
 /// Prints "ferz: message" as one line on standard error.
 void say(std::string_view message);
 
-/// Makes SIGINT and SIGTERM raise the returned flag. A second signal ends the process.
+/// Makes SIGINT and SIGTERM raise the returned flag. A later second signal ends the process.
 const std::atomic<bool>* catch_interrupts();
 
 /// From here on, `catch_interrupts` makes further signals do no more than the first.
