@@ -4,7 +4,8 @@ find_package(Catch2 2.13 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.cpp apps/*.cpp
-     docs/*.cpp)
+     docs/*.cpp fuzz/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/fuzz/main\\.cpp$")
 add_executable(ferz-tests ${sources})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2 hwy::hwy

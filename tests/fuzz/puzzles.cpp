@@ -1,5 +1,6 @@
-// A libFuzzer target for the readers of graphs, Sudoku, queens and runs. The first file names the
-// format.
+// The readers of graphs, Sudoku, queens and runs.
+
+#include <cstdlib>
 
 #include "apps/lab/run_csv.hpp"
 #include "problems/colouring/formats.hpp"
@@ -8,35 +9,46 @@
 #include "problems/sudoku/reader.hpp"
 #include "tests/fuzz/readers.hpp"
 
+namespace fuzz {
 namespace {
 
-void read_puzzle(fuzz::Files& files) {
-  const std::string format(files.required().next().value_or(""));
-  ferz::Lines& lines = files.required();
-  if (format == "graph") {
-    const auto graph = ferz::colouring::read_graph(lines);
-    read_colouring(files.required(), graph);
-  } else if (format == "sudoku") {
-    ferz::sudoku::Reader reader(lines);
-    for (ferz::sudoku::Puzzle puzzle; reader.next(puzzle);) {
-      if (puzzle.fault.empty() && std::ssize(puzzle.cells) != reader.size() * reader.size())
-        std::abort();
+/// A graph, and perhaps a colouring of it.
+void graph(Files& files) {
+  const auto named = ferz::colouring::read_graph(files.required());
+  if (ferz::Lines* colours = files.optional()) read_colouring(*colours, named);
+}
+
+void sudoku(Files& files) {
+  ferz::sudoku::Reader reader(files.required());
+  for (ferz::sudoku::Puzzle puzzle; reader.next(puzzle);) {
+    if (puzzle.fault.empty() && std::ssize(puzzle.cells) != reader.size() * reader.size()) {
+      std::abort();
     }
-  } else if (format == "regions") {
-    const ferz::sudoku::Layout layout(ferz::sudoku::read_regions(lines), false);
-  } else if (format == "answers") {
-    ferz::queens::read_answers(lines, 8);
-  } else if (format == "placed") {
-    ferz::queens::read_placed(lines, 8);
-  } else {
-    std::stringstream text;
-    while (const auto line = lines.next()) text << *line << '\n';
-    for (const auto& run : ferz::lab::read_csv(text, "fuzz")) ferz::lab::csv_row(run);
   }
+}
+
+void regions(Files& files) {
+  const ferz::sudoku::Layout layout(ferz::sudoku::read_regions(files.required()), false);
+}
+
+void runs(Files& files) {
+  std::istringstream text(files.rest());
+  for (const auto& run : ferz::lab::read_csv(text, "fuzz")) ferz::lab::csv_row(run);
 }
 
 }  // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::survive(data, size, read_puzzle);
+Readers puzzle_readers() {
+  // One reader tells the formats of graphs apart, but each is fuzzed from its own samples.
+  return {{"dimacs", graph},
+          {"dot", graph},
+          {"edges", graph},
+          {"graphml", graph},
+          {"sudoku", sudoku},
+          {"regions", regions},
+          {"answers", [](Files& files) { ferz::queens::read_answers(files.required(), 8); }},
+          {"placed", [](Files& files) { ferz::queens::read_placed(files.required(), 8); }},
+          {"runs", runs}};
 }
+
+}  // namespace fuzz

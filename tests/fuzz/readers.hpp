@@ -1,18 +1,21 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
+#include <map>
 #include <sstream>
+#include <string>
 
-#include "csp/base/error.hpp"
 #include "problems/common/lines.hpp"
 
 namespace fuzz {
 
-/// The input as some files, which form feeds keep apart.
+/// An input as some files, which form feeds keep apart.
 class Files {
  public:
   explicit Files(std::string text) : rest_(std::move(text)) {}
+
+  /// All that is left, form feeds too.
+  [[nodiscard]] const std::string& rest() const { return rest_; }
 
   /// The next file, or null if it is empty.
   ferz::Lines* optional() {
@@ -36,18 +39,22 @@ class Files {
   std::deque<ferz::Lines> lines_;
 };
 
-/// Any bytes must be read, or refused with one of the libraries' errors.
-template <typename Read>
-int survive(const std::uint8_t* data, std::size_t size, const Read& read) {
-  Files files(std::string(data, data + size));
-  try {
-    read(files);
-  } catch (const ferz::Error&) {
-    return 0;
-  } catch (const csp::Error&) {
-    return 0;
-  }
-  return 0;
+/// Reads the files and uses what they hold, or throws one of the libraries' errors. It aborts if a
+/// result is wrong.
+using Reader = void (*)(Files&);
+
+/// By name, which is also that of its folder in `samples`.
+using Readers = std::map<std::string, Reader>;
+
+Readers engine_readers();
+Readers puzzle_readers();
+Readers timetable_readers();
+
+inline Readers all_readers() {
+  Readers all = engine_readers();
+  all.merge(puzzle_readers());
+  all.merge(timetable_readers());
+  return all;
 }
 
 }  // namespace fuzz

@@ -1,5 +1,7 @@
-// A libFuzzer target for the readers of timetables. The first file names the format. What is read
-// must be solved without fault, and what is written for it must read back as valid.
+// The readers of timetables. What is read must be solved without fault, and what is written for it
+// must read back as valid. A last file is an answer to score instead.
+
+#include <cstdlib>
 
 #include "problems/timetable/fet.hpp"
 #include "problems/timetable/itc.hpp"
@@ -7,6 +9,7 @@
 #include "problems/timetable/toronto.hpp"
 #include "tests/fuzz/readers.hpp"
 
+namespace fuzz {
 namespace {
 
 namespace tt = ferz::timetable;
@@ -21,7 +24,7 @@ std::optional<tt::Timetable> quickly_solved(const tt::Problem& problem) {
 
 /// `read` and `write` are for the problem's timetables.
 template <typename Read, typename Write>
-void exercise(const tt::Problem& problem, fuzz::Files& files, const Read& read,
+void exercise(const tt::Problem& problem, Files& files, const Read& read,
               const Write& write) {
   if (ferz::Lines* answer = files.optional()) {
     score(problem, read(*answer).timetable);
@@ -31,7 +34,7 @@ void exercise(const tt::Problem& problem, fuzz::Files& files, const Read& read,
   }
 }
 
-void exercise(const tt::School& school, fuzz::Files& files) {
+void exercise(const tt::School& school, Files& files) {
   exercise(
       school.problem, files, [&](auto& lines) { return read_school_csv(lines, school); },
       [&](const auto& timetable) {
@@ -40,40 +43,49 @@ void exercise(const tt::School& school, fuzz::Files& files) {
       });
 }
 
-void read_timetabling(fuzz::Files& files) {
-  const std::string format(files.required().next().value_or(""));
-  ferz::Lines& first = files.required();
-  if (format == "school") {
-    exercise(tt::read_school({&first, files.optional(), files.optional()},
-                             {"Mon", "Tue", "Wed", "Thu", "Fri"}, 6),
-             files);
-  } else if (format == "fet") {
-    exercise(tt::read_fet(first).school, files);
-  } else if (format == "exams") {
-    const tt::SessionFiles named{&first, files.optional(), files.optional(), files.optional()};
-    const tt::SessionPlan plan(named);
-    const tt::Session session = named.periods != nullptr ? plan.dated() : plan.numbered(7, 2);
-    exercise(
-        session.problem, files, [&](auto& lines) { return read_session_csv(lines, session); },
-        [&](const auto& timetable) {
-          session_page(session, {"", timetable, {}});
-          return session_csv(session, timetable);
-        });
-  } else if (format == "itc") {
-    const tt::Problem problem = tt::read_itc(first);
-    exercise(
-        problem, files, [&](auto& lines) { return read_itc_solution(lines, problem); },
-        [&](const auto& timetable) { return itc_solution(problem, timetable); });
-  } else {
-    const tt::Problem problem = tt::read_toronto(first, files.optional(), 5);
-    exercise(
-        problem, files, [&](auto& lines) { return read_toronto_solution(lines, problem); },
-        [&](const auto& timetable) { return toronto_solution(problem, timetable); });
-  }
+/// Lessons, rooms and rules.
+void school(Files& files) {
+  exercise(tt::read_school({&files.required(), files.optional(), files.optional()},
+                           {"Mon", "Tue", "Wed", "Thu", "Fri"}, 6),
+           files);
+}
+
+void fet(Files& files) { exercise(tt::read_fet(files.required()).school, files); }
+
+/// The files of SessionFiles, in its order.
+void exams(Files& files) {
+  const tt::SessionFiles named{&files.required(), files.optional(), files.optional(),
+                               files.optional()};
+  const tt::SessionPlan plan(named);
+  const tt::Session session = named.periods != nullptr ? plan.dated() : plan.numbered(7, 2);
+  exercise(
+      session.problem, files, [&](auto& lines) { return read_session_csv(lines, session); },
+      [&](const auto& timetable) {
+        session_page(session, {"", timetable, {}});
+        return session_csv(session, timetable);
+      });
+}
+
+void itc(Files& files) {
+  const tt::Problem problem = tt::read_itc(files.required());
+  exercise(
+      problem, files, [&](auto& lines) { return read_itc_solution(lines, problem); },
+      [&](const auto& timetable) { return itc_solution(problem, timetable); });
+}
+
+/// Students and courses.
+void toronto(Files& files) {
+  ferz::Lines& students = files.required();
+  const tt::Problem problem = tt::read_toronto(students, files.optional(), 5);
+  exercise(
+      problem, files, [&](auto& lines) { return read_toronto_solution(lines, problem); },
+      [&](const auto& timetable) { return toronto_solution(problem, timetable); });
 }
 
 }  // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  return fuzz::survive(data, size, read_timetabling);
+Readers timetable_readers() {
+  return {{"school", school}, {"fet", fet}, {"exams", exams}, {"itc", itc}, {"toronto", toronto}};
 }
+
+}  // namespace fuzz
