@@ -4,9 +4,9 @@
 #include <exception>
 #include <utility>
 
-#include "csp/batch_unit.hpp"
-#include "csp/parallel/threads.hpp"
-#include "csp/plan.hpp"
+#include "csp/detail/batch_unit.hpp"
+#include "csp/detail/plan.hpp"
+#include "csp/parallel/detail/ordered_units.hpp"
 
 namespace csp {
 namespace {

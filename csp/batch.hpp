@@ -19,6 +19,7 @@ struct Job {
   std::uint64_t tag = 0;
 };
 
+/// What a batch says of one job.
 struct Answer {
   /// `unknown` if a limit or a cancellation came first.
   Status status = Status::unknown;
@@ -36,6 +37,7 @@ struct Answer {
 /// time may call a batch.
 class Batch {
  public:
+  /// What a `Source` returns.
   enum class Supply : std::uint8_t {
     job,       ///< Here is a job.
     last_now,  ///< Here is a job; answer it without waiting for more.
@@ -47,11 +49,13 @@ class Batch {
   /// Takes the answers in the order of their jobs, and returns false to end the stream.
   using Visit = std::function<bool(const Job&, const Answer&)>;
 
+  /// Throws Error for a model with costs, and for `up_to_symmetry`.
   explicit Batch(Model model, Options options = {});
   Batch(Batch&&) noexcept;
   Batch& operator=(Batch&&) noexcept;
   ~Batch();
 
+  /// One solution of the model with these atoms added.
   Answer solve(std::span<const Atom> givens);
   /// Stops at `most` solutions, which must be at least 1. Two tell whether a solution is unique.
   Answer count(std::span<const Atom> givens, std::optional<std::uint64_t> most = std::nullopt);

@@ -4,8 +4,9 @@
 #include "csp/conflict.hpp"
 
 #include "csp/constraints/logic.hpp"
-#include "csp/model/structure.hpp"
-#include "csp/plan.hpp"
+#include "csp/detail/plan.hpp"
+#include "csp/model/detail/access.hpp"
+#include "csp/model/detail/structure.hpp"
 
 namespace csp {
 
@@ -20,7 +21,7 @@ ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rul
     suspects.push_back(switched.bool_var() == 1);
     for (const auto& constraint : rule.constraints) {
       for (const Var var : constraint ? constraint->variables() : std::vector<Var>()) {
-        model.roster().require(var);
+        detail::roster_of(model).require(var);
       }
       switched.add(implies(suspects.back(), constraint));
     }

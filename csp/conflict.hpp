@@ -13,6 +13,7 @@ struct Rule {
   std::vector<ConstraintPtr> constraints;
 };
 
+/// What `minimal_conflict` gives.
 struct ConflictResult {
   /// `infeasible` if the rules clash, `solved` if they do not, `unknown` if a limit came first.
   Status status = Status::unknown;

@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "csp/base/random.hpp"
-#include "csp/model/structure.hpp"
-#include "csp/plan.hpp"
+#include "csp/detail/plan.hpp"
+#include "csp/model/detail/structure.hpp"
 
 namespace csp {
 namespace {

@@ -1,9 +1,10 @@
 #include "csp/solve.hpp"
 
-#include "csp/classes.hpp"
-#include "csp/local_plan.hpp"
-#include "csp/long_plan.hpp"
-#include "csp/plan.hpp"
+#include "csp/detail/classes.hpp"
+#include "csp/detail/local_plan.hpp"
+#include "csp/detail/long_plan.hpp"
+#include "csp/detail/plan.hpp"
+#include "csp/model/detail/access.hpp"
 
 namespace csp {
 namespace {
@@ -38,7 +39,7 @@ CountResult solutions(const Model& model, const std::function<bool(const Solutio
   refuse_local(options);
   detail::Stop stop(options.limits);
   detail::Plan plan(model, options, detail::Goal::list, stop);
-  Solution solution = detail::SolutionAccess::make(model.roster());
+  Solution solution = detail::SolutionAccess::make(detail::roster_of(model));
   std::uint64_t visited = 0;
   bool wants_more = true;
   const detail::Sink sink = [&](std::span<const Value> values) {

@@ -2,6 +2,17 @@ option(FERZ_QUICK_TESTS "Leave out the slow tests, the browser, the examples and
 
 find_package(Catch2 2.13 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+set(definitions CATCH_CONFIG_FAST_COMPILE FERZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                FERZ_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+if(FERZ_RACES)
+  add_executable(ferz-race-tests csp/parallel/races_test.cpp support/main.cpp support/sample.cpp
+                 support/shell.cpp)
+  set_target_properties(ferz-race-tests PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(ferz-race-tests PRIVATE ferz::csp Catch2::Catch2)
+  target_compile_definitions(ferz-race-tests PRIVATE ${definitions})
+  return()
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.cpp apps/*.cpp
      docs/*.cpp fuzz/*.cpp)
@@ -10,11 +21,9 @@ add_executable(ferz-tests ${sources})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2 hwy::hwy
                       nlohmann_json::nlohmann_json)
-target_compile_definitions(ferz-tests PRIVATE CATCH_CONFIG_FAST_COMPILE
-                           FERZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           FERZ_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_definitions(ferz-tests PRIVATE ${definitions})
 # Optimising the tests would take longer than it saves.
-target_compile_options(ferz-tests PRIVATE -Og)
+target_compile_options(ferz-tests PRIVATE $<IF:$<CONFIG:None>,-O0,-Og>)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(FERZ_QUICK_TESTS)
   # In a build without optimisation, the engine alone repays it.

@@ -6,6 +6,7 @@
 
 namespace csp {
 
+/// How an atom compares its variable with its value.
 enum class Relation : std::uint8_t { equal, not_equal, at_most, at_least };
 
 /// The smallest statement about a variable. Decisions, prunings and reasons are all atoms.
@@ -29,6 +30,7 @@ struct Atom {
     return false;
   }
 
+  /// The atom that holds just when this does not. `!atom` is the same.
   [[nodiscard]] Atom negation() const {
     switch (relation) {
       case Relation::equal:

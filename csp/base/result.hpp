@@ -11,6 +11,7 @@
 
 namespace csp {
 
+/// The ways to answer. All give the same answers.
 enum class Method : std::uint8_t {
   automatic,  ///< Let the plan choose by the model's structure.
   search,     ///< Propagate and backtrack. Fits every model.
@@ -18,6 +19,7 @@ enum class Method : std::uint8_t {
   local,      ///< Local search, for `solve` only. It finds solutions and does not prove.
 };
 
+/// How a run ended.
 enum class Status : std::uint8_t {
   solved,      ///< Answered. When optimising: valid, but not proven best.
   optimal,     ///< Proven best.
@@ -25,6 +27,7 @@ enum class Status : std::uint8_t {
   unknown,     ///< A limit or a cancellation came before the answer.
 };
 
+// As the command line and its JSON spell them.
 [[nodiscard]] std::string_view name(Method method);
 [[nodiscard]] std::string_view name(Status status);
 
@@ -52,6 +55,7 @@ struct Stats {
   Stats& operator+=(const Stats& other);
 };
 
+/// What `solve` gives.
 struct SolveResult {
   Status status = Status::unknown;
   /// The solution; when optimising, the best one found.
@@ -75,6 +79,7 @@ struct Forecast {
   Count solutions;
 };
 
+/// What `count` and `solutions` give.
 struct CountResult {
   Status status = Status::unknown;
   /// Exact unless the status is `unknown`; then it is only a lower bound.

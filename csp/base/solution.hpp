@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "csp/base/roster.hpp"
+#include "csp/base/detail/roster.hpp"
 #include "csp/base/variable.hpp"
 
 namespace csp {
@@ -41,25 +41,4 @@ class Solution {
   std::vector<Value> values_;
 };
 
-namespace detail {
-
-struct SolutionAccess {
-  static Solution make(const Roster& roster, std::span<const Value> values = {}) {
-    Solution solution(roster);
-    assign(solution, values);
-    return solution;
-  }
-
-  static Solution adopt(const Roster& roster, std::vector<Value> values) {
-    Solution solution(roster);
-    solution.values_ = std::move(values);
-    return solution;
-  }
-
-  static void assign(Solution& solution, std::span<const Value> values) {
-    solution.values_.assign(values.begin(), values.end());
-  }
-};
-
-}  // namespace detail
 }  // namespace csp

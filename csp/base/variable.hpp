@@ -6,6 +6,7 @@
 
 namespace csp {
 
+/// All variables are integers.
 using Value = std::int64_t;
 
 /// Domains and offsets lie within +-max_value, so that no sum of a few of them wraps.

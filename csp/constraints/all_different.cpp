@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "csp/constraints/all_different_propagators.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/all_different_propagators.hpp"
+#include "csp/constraints/detail/clause.hpp"
 
 namespace csp {
 namespace {
@@ -60,18 +62,6 @@ class DistinctValues final : public Propagator {
   Trailed waiting_;
 };
 
-class Contradiction final : public Propagator {
- public:
-  void attach(Watches& /*watches*/) override {}
-  bool propagate(Store& /*store*/) override { return false; }
-};
-
-template <typename Item>
-bool has_repeat(std::vector<Item> items) {
-  std::sort(items.begin(), items.end());
-  return std::adjacent_find(items.begin(), items.end()) != items.end();
-}
-
 class AllDifferent final : public Constraint {
  public:
   AllDifferent(std::vector<Term> terms, Consistency consistency)
@@ -86,17 +76,14 @@ class AllDifferent final : public Constraint {
   [[nodiscard]] bool holds(std::span<const Value> values) const override {
     std::vector<Value> shifted(values.begin(), values.end());
     for (std::size_t i = 0; i < shifted.size(); ++i) shifted[i] += terms_[i].offset();
-    return !has_repeat(std::move(shifted));
+    return !detail::has_repeat(std::move(shifted));
   }
 
   void post(Consistency consistency, Propagators& out) const override {
     std::vector<std::pair<std::uint32_t, Value>> keys;
     keys.reserve(terms_.size());
     for (const Term term : terms_) keys.emplace_back(term.var().index(), term.offset());
-    if (has_repeat(std::move(keys))) {
-      out.push_back(std::make_unique<Contradiction>());
-      return;
-    }
+    if (detail::has_repeat(std::move(keys))) return detail::post_clause({}, out);
     out.push_back(std::make_unique<DistinctValues>(terms_));
     if (consistency == Consistency::automatic) consistency = consistency_;
     if (consistency == Consistency::bounds) out.push_back(detail::all_different_bounds(terms_));

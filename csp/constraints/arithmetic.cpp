@@ -5,19 +5,17 @@
 
 #include <array>
 
-#include "csp/constraints/clause.hpp"
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/base/detail/intervals.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 
 namespace csp {
 namespace {
 
-using Image = Interval (*)(Interval x, Interval y);
+using detail::hull;
 
-Interval hull_of(Interval a, Interval b) {
-  if (a.size() == 0) return b;
-  return b.size() == 0 ? a : Interval{std::min(a.min, b.min), std::max(a.max, b.max)};
-}
+using Image = Interval (*)(Interval x, Interval y);
 
 Interval negated(Interval range) { return {-range.max, -range.min}; }
 Interval from_up(Interval range, Value least) { return {std::max(range.min, least), range.max}; }
@@ -43,18 +41,18 @@ Value raised(Value base, Value exponent) {
 }
 
 Interval absolute_image(Interval x, Interval /*y*/) {
-  return hull_of(from_up(x, 0), from_up(negated(x), 0));
+  return hull(from_up(x, 0), from_up(negated(x), 0));
 }
 
 Interval product_image(Interval x, Interval y) { return over_corners(x, y, times); }
 
 Interval quotient_image(Interval x, Interval y) {
-  return hull_of(over_corners(x, from_up(y, 1), std::divides<>()),
-                 negated(over_corners(x, from_up(negated(y), 1), std::divides<>())));
+  return hull(over_corners(x, from_up(y, 1), std::divides<>()),
+              negated(over_corners(x, from_up(negated(y), 1), std::divides<>())));
 }
 
 Interval modulo_image(Interval x, Interval y) {
-  const Interval size = hull_of(from_up(y, 1), from_up(negated(y), 1));
+  const Interval size = hull(from_up(y, 1), from_up(negated(y), 1));
   if (size.size() == 0) return {};
   const auto of_natural = [&](Interval part) -> Interval {
     if (part.size() == 0 || part.max < size.min) return part;
@@ -63,22 +61,22 @@ Interval modulo_image(Interval x, Interval y) {
     }
     return {0, std::min(part.max, size.max - 1)};
   };
-  return hull_of(of_natural(from_up(x, 0)), negated(of_natural(from_up(negated(x), 1))));
+  return hull(of_natural(from_up(x, 0)), negated(of_natural(from_up(negated(x), 1))));
 }
 
 Interval power_image(Interval x, Interval y) {
   const auto of_size = [&](Interval sizes) {
     Interval result = over_corners(from_up(sizes, 1), from_up(y, 0), raised);
-    if (sizes.contains(1)) result = hull_of(result, {1, 1});
-    if (sizes.contains(0) && y.contains(0)) result = hull_of(result, {1, 1});
+    if (sizes.contains(1)) result = hull(result, {1, 1});
+    if (sizes.contains(0) && y.contains(0)) result = hull(result, {1, 1});
     const bool zero =
         (sizes.contains(0) && y.max > 0) || (from_up(sizes, 2).size() > 0 && y.min < 0);
-    return zero ? hull_of(result, {0, 0}) : result;
+    return zero ? hull(result, {0, 0}) : result;
   };
   Interval result = of_size(from_up(x, 0));
   const Interval of_negative = of_size(from_up(negated(x), 1));
-  if (y.size() > 1 || y.min % 2 == 0) result = hull_of(result, of_negative);
-  if (y.size() > 1 || y.min % 2 != 0) result = hull_of(result, negated(of_negative));
+  if (y.size() > 1 || y.min % 2 == 0) result = hull(result, of_negative);
+  if (y.size() > 1 || y.min % 2 != 0) result = hull(result, negated(of_negative));
   return result;
 }
 
@@ -163,8 +161,8 @@ class ImageShaver final : public Propagator {
     Value impossible = 0;
     Value most = whole.max - whole.min;
     for (Value length = 1; impossible < most; length = most - (most - impossible) / 2) {
-      box[argument] = hull_of({start, start},
-                              {start + direction * (length - 1), start + direction * (length - 1)});
+      box[argument] = hull({start, start},
+                           {start + direction * (length - 1), start + direction * (length - 1)});
       if (possible(box)) {
         most = length - 1;
       } else {

@@ -1,12 +1,14 @@
-#include "csp/constraints/clause.hpp"
+#include "csp/constraints/detail/clause.hpp"
 
-#include "csp/constraints/definition.hpp"
+#include "csp/constraints/detail/definition.hpp"
 #include "csp/constraints/logic.hpp"
 
 namespace csp {
 namespace detail {
 
 void ClausePropagator::attach(Watches& watches) {
+  // The first call settles a single atom for good.
+  if (atoms_.size() < 2) return;
   for (const Atom& atom : atoms_) watches.wake(!atom);
 }
 

@@ -1,4 +1,6 @@
-#include "csp/constraints/grid_index.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/grid_index.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {
@@ -67,10 +69,7 @@ class CellCosts final : public CostTerm {
   CellCosts(Grid grid, std::vector<CellPrices> prices) : grid_(grid), prices_(std::move(prices)) {}
 
   [[nodiscard]] std::vector<Var> variables() const override {
-    std::vector<Var> vars;
-    vars.reserve(prices_.size());
-    for (const CellPrices& prices : prices_) vars.push_back(prices.var);
-    return vars;
+    return detail::variables_of(prices_);
   }
 
   [[nodiscard]] Cost cost(std::span<const Value> values) const override {

@@ -1,4 +1,6 @@
-#include "csp/constraints/grid_index.hpp"
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/constraints/detail/grid_index.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {

@@ -1,5 +1,8 @@
-#include "csp/constraints/grid_index.hpp"
-#include "csp/constraints/stresses.hpp"
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/constraints/detail/grid_index.hpp"
+#include "csp/constraints/detail/stresses.hpp"
+#include "csp/core/detail/adviser.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {
@@ -48,7 +51,7 @@ void tabulate(Value rows, const RowRelation& relation, std::vector<RowTable>& ou
   out.push_back(std::move(second));
 }
 
-class LinkTables final : public Evaluator {
+class LinkTables final : public detail::Adviser {
  public:
   LinkTables(const LinkRule& rule, std::span<const Value> values)
       : rule_(rule),
@@ -127,7 +130,7 @@ class LinkTables final : public Evaluator {
 
   std::optional<Cost> column_price(const Shift& /*shift*/) override { return 0; }
 
-  void ties(std::vector<Tie>& out) const override {
+  void ties(std::vector<detail::Tie>& out) const override {
     for (const auto& [first, second, relation, weight] : rule_.links) {
       const RowTable* tables = &rule_.tables[2 * relation];
       if (tables[0].partners.empty() || weight == 0) continue;

@@ -1,5 +1,8 @@
-#include "csp/constraints/grid_index.hpp"
-#include "csp/constraints/stresses.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/grid_index.hpp"
+#include "csp/constraints/detail/stresses.hpp"
+#include "csp/core/detail/adviser.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {
@@ -27,7 +30,7 @@ struct LoadRule {
 };
 
 /// Keeps what each cell holds. One more cell, which holds nothing, is off the grid.
-class CellLoads final : public Evaluator {
+class CellLoads final : public detail::Adviser {
  public:
   CellLoads(const LoadRule& rule, std::span<const Value> values)
       : values_(values), sizes_(values.size()), cells_(rule.grid.cells() + 1) {
@@ -150,10 +153,7 @@ class LoadCosts final : public CostTerm {
   explicit LoadCosts(LoadRule rule) : rule_(std::move(rule)) {}
 
   [[nodiscard]] std::vector<Var> variables() const override {
-    std::vector<Var> vars;
-    vars.reserve(rule_.loads.size());
-    for (const Load& load : rule_.loads) vars.push_back(load.var);
-    return vars;
+    return detail::variables_of(rule_.loads);
   }
 
   [[nodiscard]] Cost cost(std::span<const Value> values) const override {
@@ -181,13 +181,8 @@ CostTermPtr overflow_costs(Grid grid, std::vector<Load> loads, std::vector<Value
     throw Error("a list of capacities does not have the grid's size");
   }
   for (const Value capacity : capacities) detail::checked_weight(capacity);
-  std::vector<std::uint32_t> vars;
-  for (const Load& load : loads) {
-    detail::checked_weight(load.size);
-    vars.push_back(load.var.index());
-  }
-  std::sort(vars.begin(), vars.end());
-  if (std::adjacent_find(vars.begin(), vars.end()) != vars.end()) {
+  for (const Load& load : loads) detail::checked_weight(load.size);
+  if (detail::has_repeat(detail::indices_of(detail::variables_of(loads)))) {
     throw Error("two loads have the same variable");
   }
   return std::make_shared<LoadCosts>(LoadRule{grid, std::move(loads), std::move(capacities)});

@@ -1,4 +1,5 @@
-#include "csp/constraints/pattern_words.hpp"
+#include "csp/constraints/detail/pattern_words.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {

@@ -1,7 +1,8 @@
 // Cost terms from functions, and constraints from cost terms.
 
 #include "csp/constraints/cost_terms.hpp"
-#include "csp/core/recount.hpp"
+#include "csp/core/detail/checks.hpp"
+#include "csp/core/detail/recount.hpp"
 
 namespace csp {
 namespace {
@@ -14,9 +15,7 @@ class PriceFunction final : public CostTerm {
   [[nodiscard]] std::vector<Var> variables() const override { return vars_; }
 
   [[nodiscard]] Cost cost(std::span<const Value> values) const override {
-    const Cost cost = function_(values);
-    if (cost < 0 || cost > max_value) throw Error("a cost lies outside 0 to 2^60");
-    return cost;
+    return detail::checked_cost(function_(values));
   }
 
  private:

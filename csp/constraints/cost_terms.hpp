@@ -20,6 +20,7 @@ ConstraintPtr forbid(CostTermPtr term);
 // The terms below are evaluated incrementally. Each takes many groups of variables, because one
 // term for all of them is much faster, and smaller, than a term for each.
 
+/// What a rule tells cells apart by.
 enum class Axis : std::uint8_t { band, row, column };
 
 /// A price for each row and each column that a variable may be in. An empty list is all zero.
@@ -30,6 +31,7 @@ struct CellPrices {
   Cost off_grid = 0;
 };
 
+/// The sum of the prices of where the variables are.
 CostTermPtr cell_costs(Grid grid, std::vector<CellPrices> prices);
 
 /// Variables that should be in `least` to `most` different bands, rows or columns. Each one short
@@ -41,12 +43,14 @@ struct Variety {
   Cost weight = 1;
 };
 
+/// The sum over the groups, by the given axis.
 CostTermPtr variety_costs(Grid grid, Axis axis, std::vector<Variety> groups);
 
 /// A number from 0 to 65,535 for the rows that a group covers in a band: bit i stands for the
 /// band's row i. Threads call it at once.
 using Measure = std::function<Cost(std::uint64_t rows)>;
 
+/// Pieces whose rows are measured together, for `pattern_costs`.
 struct PieceGroup {
   std::vector<Piece> pieces;
   Cost weight = 1;
@@ -64,6 +68,7 @@ CostTermPtr pattern_costs(Grid grid, std::vector<PieceGroup> groups, std::vector
 /// A price from 0 to 255 for the rows of two variables.
 using RowRelation = std::function<Cost(Value first_row, Value second_row)>;
 
+/// Two variables under a relation, for `link_costs`.
 struct Link {
   Var first;
   Var second;
@@ -77,6 +82,7 @@ struct Link {
 CostTermPtr link_costs(Grid grid, std::vector<Link> links,
                        const std::vector<RowRelation>& relations);
 
+/// How much of its cell a variable takes, for `overflow_costs`.
 struct Load {
   Var var;
   Value size = 1;
@@ -86,6 +92,7 @@ struct Load {
 /// capacity just fills the cell. Each load needs a variable of its own.
 CostTermPtr overflow_costs(Grid grid, std::vector<Load> loads, std::vector<Value> capacities);
 
+/// Two variables, for `distance_costs`.
 struct WeightedPair {
   Var first;
   Var second;

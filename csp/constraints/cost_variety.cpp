@@ -1,4 +1,7 @@
-#include "csp/constraints/grid_index.hpp"
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/grid_index.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {
@@ -155,9 +158,7 @@ CostTermPtr variety_costs(Grid grid, Axis axis, std::vector<Variety> groups) {
     if (group.least < 0 || group.least > std::min(group.most, Grid::max_cells)) {
       throw Error("a variety needs 0 <= least <= most, with least at most 2^22");
     }
-    auto& vars = group.vars;
-    std::sort(vars.begin(), vars.end(), [](Var a, Var b) { return a.index() < b.index(); });
-    vars.erase(std::unique(vars.begin(), vars.end()), vars.end());
+    detail::make_set(group.vars);
   }
   return std::make_shared<VarietyCosts>(detail::checked_grid(grid), axis, std::move(groups));
 }

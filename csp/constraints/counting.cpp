@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "csp/constraints/definition.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/linear.hpp"
-#include "csp/constraints/reasoning.hpp"
 
 namespace csp {
 namespace {

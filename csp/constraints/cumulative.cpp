@@ -1,8 +1,8 @@
 // Timetabling: a task that cannot start after its earliest end is sure to run in between, and those
 // parts add up to a profile. Explanations name single times (Schutt et al., 2011).
 
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/scheduling.hpp"
 
 namespace csp {

@@ -1,8 +1,8 @@
 // Three rules for one machine, each in quadratic time (see Vilím, 2007). They raise earliest
 // starts; run on the mirror image of time, they lower latest ends.
 
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/scheduling.hpp"
 
 namespace csp {

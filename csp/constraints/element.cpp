@@ -1,7 +1,8 @@
-#include "csp/constraints/clause.hpp"
-#include "csp/constraints/definition.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/sameness.hpp"
 #include "csp/constraints/lookup.hpp"
-#include "csp/constraints/sameness.hpp"
 
 namespace csp {
 namespace {
@@ -43,8 +44,7 @@ class ValueLookup final : public Propagator {
  public:
   ValueLookup(std::span<const Value> values, Term index, Term result)
       : values_(values), index_(index), result_(result), distinct_(values.begin(), values.end()) {
-    std::sort(distinct_.begin(), distinct_.end());
-    distinct_.erase(std::unique(distinct_.begin(), distinct_.end()), distinct_.end());
+    detail::make_set(distinct_);
     for (const Value value : values) ranks_.push_back(rank_of(value));
     seen_at_.resize(distinct_.size());
   }

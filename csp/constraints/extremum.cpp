@@ -1,6 +1,6 @@
 #include "csp/constraints/arithmetic.hpp"
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 
 namespace csp {
 namespace {

@@ -1,4 +1,7 @@
-#include "csp/constraints/grid_clashes.hpp"
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/grid_clashes.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {
@@ -80,10 +83,7 @@ class KeepApart final : public Constraint {
   explicit KeepApart(ApartLayout layout) : layout_(std::move(layout)) {}
 
   [[nodiscard]] std::vector<Var> variables() const override {
-    std::vector<Var> vars;
-    vars.reserve(layout_.pieces.size());
-    for (const Piece& piece : layout_.pieces) vars.push_back(piece.var);
-    return vars;
+    return detail::variables_of(layout_.pieces);
   }
 
   [[nodiscard]] bool holds(std::span<const Value> values) const override {
@@ -103,8 +103,7 @@ class KeepApart final : public Constraint {
         covered.push_back(grid.cell(row, grid.column(cell)));
       }
     }
-    std::sort(covered.begin(), covered.end());
-    return std::adjacent_find(covered.begin(), covered.end()) == covered.end();
+    return !detail::has_repeat(std::move(covered));
   }
 
   void post(Consistency /*consistency*/, Propagators& out) const override {
@@ -137,13 +136,8 @@ ConstraintPtr keep_apart(Grid grid, std::vector<Piece> pieces,
   if (exclusive_columns < 0 || exclusive_columns > grid.columns) {
     throw Error("the grid does not have so many columns");
   }
-  std::vector<std::uint32_t> vars;
-  for (const Piece& piece : pieces) {
-    detail::checked_length(piece.length);
-    vars.push_back(piece.var.index());
-  }
-  std::sort(vars.begin(), vars.end());
-  if (std::adjacent_find(vars.begin(), vars.end()) != vars.end()) {
+  for (const Piece& piece : pieces) detail::checked_length(piece.length);
+  if (detail::has_repeat(detail::indices_of(detail::variables_of(pieces)))) {
     throw Error("two pieces have the same variable");
   }
   for (const auto& [a, b] : pairs) {

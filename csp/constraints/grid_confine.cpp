@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "csp/constraints/grid_rules.hpp"
+#include "csp/core/detail/checks.hpp"
 
 namespace csp {
 namespace {

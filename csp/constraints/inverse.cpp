@@ -1,6 +1,6 @@
-#include "csp/constraints/clause.hpp"
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/sequence.hpp"
 
 namespace csp {

@@ -1,5 +1,5 @@
-#include "csp/constraints/definition.hpp"
-#include "csp/constraints/reasoning.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/sequence.hpp"
 
 namespace csp {

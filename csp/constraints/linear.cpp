@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "csp/constraints/compare.hpp"
-#include "csp/constraints/linear_propagators.hpp"
+#include "csp/constraints/all_different.hpp"
+#include "csp/constraints/detail/linear_propagators.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/constraints/reasoning.hpp"
 
 namespace csp {
 namespace {
@@ -156,7 +156,7 @@ ConstraintPtr to_constraint(const Comparison& comparison) {
   NormalForm form(comparison);
   if (const auto atom = as_atom(form)) return to_constraint(*atom);
   if (const auto pair = form.sides(); pair && form.relation == Relation::not_equal) {
-    return not_equal(pair->first, pair->second);
+    return all_different({pair->first, pair->second});
   }
   return std::make_shared<LinearConstraint>(std::move(form), std::nullopt, false);
 }

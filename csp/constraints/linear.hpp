@@ -14,6 +14,9 @@ namespace csp {
 /// factors whose sizes add up to more than 2^62, throw Error.
 class Linear {
  public:
+  /// A signed integer of 128 bits.
+  using Constant = detail::Wide;
+
   struct Multiple {
     Value factor;
     Var var;
@@ -31,11 +34,11 @@ class Linear {
 
   /// A variable may come more than once.
   [[nodiscard]] std::span<const Multiple> multiples() const { return multiples_; }
-  [[nodiscard]] detail::Wide constant() const { return constant_; }
+  [[nodiscard]] Constant constant() const { return constant_; }
 
  private:
   std::vector<Multiple> multiples_;
-  detail::Wide constant_ = 0;
+  Constant constant_ = 0;
 };
 
 Linear operator+(Linear left, const Linear& right);
@@ -44,6 +47,7 @@ Linear operator-(Linear expression);
 Linear operator*(Linear expression, Value factor);
 Linear operator*(Value factor, Linear expression);
 
+/// The sum of the terms.
 Linear sum(const Terms& terms);
 /// Throws Error unless there is one factor for each term.
 Linear sum(const std::vector<Value>& factors, const Terms& terms);
@@ -74,6 +78,7 @@ std::optional<std::variant<bool, Atom>> simplified(const Comparison& comparison)
 
 /// Lets `Model::add` take a comparison.
 ConstraintPtr to_constraint(const Comparison& comparison);
+/// The comparison holds if the condition does; with `iff`, only then.
 ConstraintPtr implies(const Atom& condition, const Comparison& comparison);
 ConstraintPtr iff(const Atom& condition, const Comparison& comparison);
 

@@ -1,5 +1,6 @@
 #include "csp/constraints/linear.hpp"
 #include "csp/constraints/logic.hpp"
+#include "csp/model/detail/access.hpp"
 
 namespace csp {
 namespace {
@@ -77,7 +78,7 @@ Var value_of(Model& model, const Linear& expression) {
   detail::Wide low = expression.constant();
   detail::Wide high = low;
   for (const auto [factor, var] : expression.multiples()) {
-    model.roster().require(var);
+    detail::roster_of(model).require(var);
     const auto [min, max] = model.domains()[var.index()];
     low = checked_constant(low + detail::Wide{factor} * (factor > 0 ? min : max));
     high = checked_constant(high + detail::Wide{factor} * (factor > 0 ? max : min));

@@ -17,7 +17,9 @@ ConstraintPtr any_of(std::vector<Atom> atoms);
 /// An odd number of the atoms hold.
 ConstraintPtr odd_of(std::vector<Atom> atoms);
 
+/// The consequence holds if the condition does.
 ConstraintPtr implies(const Atom& condition, const Atom& consequence);
+/// Both hold, or neither.
 ConstraintPtr iff(const Atom& left, const Atom& right);
 /// `result` holds exactly if one of the atoms does. For a conjunction, negate all of them.
 ConstraintPtr iff_any(const Atom& result, std::vector<Atom> atoms);

@@ -2,7 +2,6 @@
 #include <array>
 #include <numeric>
 
-#include "csp/constraints/all_different.hpp"
 #include "csp/constraints/compare.hpp"
 
 namespace csp {
@@ -111,8 +110,6 @@ class DifferentPairs final : public Constraint {
 };
 
 }  // namespace
-
-ConstraintPtr not_equal(Term left, Term right) { return all_different({left, right}); }
 
 ConstraintPtr not_equal(std::vector<std::pair<Var, Var>> pairs) {
   return std::make_shared<DifferentPairs>(std::move(pairs));

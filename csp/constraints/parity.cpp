@@ -1,4 +1,4 @@
-#include "csp/constraints/definition.hpp"
+#include "csp/constraints/detail/definition.hpp"
 #include "csp/constraints/logic.hpp"
 
 namespace csp {

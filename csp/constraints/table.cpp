@@ -4,10 +4,11 @@
 #include <bit>
 #include <numeric>
 
-#include "csp/constraints/clause.hpp"
-#include "csp/constraints/definition.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/lookup.hpp"
-#include "csp/constraints/reasoning.hpp"
 
 namespace csp {
 namespace {
@@ -81,9 +82,7 @@ struct TableData {
  private:
   void add_column(Var var, const std::vector<Value>& cells) {
     Column& column = columns.emplace_back(Column{var, cells});
-    std::sort(column.values.begin(), column.values.end());
-    column.values.erase(std::unique(column.values.begin(), column.values.end()),
-                        column.values.end());
+    detail::make_set(column.values);
     column.values.shrink_to_fit();
     const bool dense = column.values.size() <= most_dense_values;
     dense ? column.dense.resize(column.values.size() * words)

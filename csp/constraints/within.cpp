@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "csp/constraints/clause.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/constraints/reasoning.hpp"
 
 namespace csp {
 namespace {

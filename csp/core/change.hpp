@@ -10,6 +10,7 @@ namespace csp {
 /// A note that a propagator attaches to a pruning, and gets back when asked to explain it.
 using Hint = std::uint32_t;
 
+/// Why a change was made.
 enum class Cause : std::uint8_t {
   decision,     ///< The search chose it.
   refutation,   ///< The search has tried the opposite.

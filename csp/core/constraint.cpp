@@ -2,7 +2,7 @@
 
 #include "csp/core/constraint.hpp"
 
-#include "csp/core/tuple.hpp"
+#include "csp/core/detail/tuple.hpp"
 
 namespace csp {
 namespace {

@@ -58,6 +58,7 @@ class Constraint {
   }
 };
 
+/// What a model holds, and what the library's constraint functions return.
 using ConstraintPtr = std::shared_ptr<const Constraint>;
 
 }  // namespace csp

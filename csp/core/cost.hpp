@@ -37,19 +37,4 @@ class CostTerm {
 
 using CostTermPtr = std::shared_ptr<const CostTerm>;
 
-namespace detail {
-
-inline Cost checked_weight(Cost weight) {
-  if (weight < 0 || weight > max_weight) throw Error("a weight lies outside 0 to 10^9");
-  return weight;
-}
-
-/// The values of `vars`, out of those of all variables.
-inline std::vector<Value> arguments_for(std::span<const Var> vars, std::span<const Value> all) {
-  std::vector<Value> values(vars.size());
-  for (std::size_t i = 0; i < vars.size(); ++i) values[i] = all[vars[i].index()];
-  return values;
-}
-
-}  // namespace detail
 }  // namespace csp

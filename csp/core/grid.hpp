@@ -28,16 +28,4 @@ struct Grid {
   [[nodiscard]] Value band(Value cell) const { return row(cell) / band_rows; }
 };
 
-namespace detail {
-
-inline Grid checked_grid(Grid grid) {
-  Value cells = 1;
-  for (const Value side : {grid.bands, grid.band_rows, grid.columns}) {
-    if (side < 1 || side > Grid::max_cells / cells) throw Error("a grid has from 1 to 2^22 cells");
-    cells *= side;
-  }
-  return grid;
-}
-
-}  // namespace detail
 }  // namespace csp

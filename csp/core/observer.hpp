@@ -40,6 +40,7 @@ class Observer {
   /// The search went back to where `depth` decisions were in force.
   virtual void backtrack(std::uint32_t /*depth*/) {}
 
+  /// Every variable of the store is fixed.
   virtual void solution(const Store& /*store*/) {}
 
   /// No branch is left. A search that ends at a solution or a limit never says so.

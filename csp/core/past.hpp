@@ -10,10 +10,6 @@ namespace csp {
 /// search learnt later cannot have been a cause.
 class Past {
  public:
-  /// The store before its change number `time`.
-  Past(const Store& store, std::size_t time, Value slack = 0)
-      : store_(store), time_(time), slack_(slack) {}
-
   [[nodiscard]] Value min(Term term) const { return bounds(term.var()).min + term.offset(); }
   [[nodiscard]] Value max(Term term) const { return bounds(term.var()).max + term.offset(); }
   [[nodiscard]] bool contains(Term term, Value value) const;
@@ -36,6 +32,12 @@ class Past {
   }
 
  private:
+  friend class detail::Space;
+
+  /// The store before its change number `time`.
+  Past(const Store& store, std::size_t time, Value slack)
+      : store_(store), time_(time), slack_(slack) {}
+
   [[nodiscard]] Interval bounds(Var var) const {
     Interval result{store_.min(var), store_.max(var)};
     const auto& records = store_.records_;

@@ -39,6 +39,7 @@ class Propagator {
  public:
   virtual ~Propagator() = default;
 
+  /// Says what wakes it. It is called once, first.
   virtual void attach(Watches& watches) = 0;
 
   /// Prunes, and returns false on failure. Runs once at the root, then whenever it is woken.

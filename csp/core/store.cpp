@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "csp/base/stop.hpp"
+#include "csp/base/detail/stop.hpp"
 
 namespace csp {
 namespace {

@@ -6,16 +6,17 @@
 #include <span>
 #include <vector>
 
-#include "csp/base/roster.hpp"
+#include "csp/base/detail/roster.hpp"
 #include "csp/core/change.hpp"
-#include "csp/core/holes.hpp"
-#include "csp/core/stack.hpp"
+#include "csp/core/detail/holes.hpp"
+#include "csp/core/detail/stack.hpp"
 
 namespace csp {
 
 namespace detail {
+class Space;
 class Stop;
-}
+}  // namespace detail
 
 /// A number in a propagator's own state that the search restores on backtracking. Change it with
 /// `Store::set`, and do not move it afterwards.
@@ -80,6 +81,8 @@ class Store {
     return (value < d.min ? d.min : skip_up(term.var(), value + 1)) + term.offset();
   }
 
+  // The narrowings. `Propagator::explain` gets the hint back.
+
   [[nodiscard]] bool remove(Term term, Value value, Hint hint = 0) {
     value -= term.offset();
     return !domain(term).may_contain(value) || remove_candidate(term.var(), value, hint);
@@ -121,7 +124,7 @@ class Store {
   /// Adds to the `checks` of the statistics.
   void count_checks(std::uint64_t checks = 1) { checks_ += checks; }
 
- protected:
+ private:
   // All below serves detail::Space, which adds the levels and the propagators.
 
   struct Domain {
@@ -168,6 +171,7 @@ class Store {
     Interval before;
   };
 
+  friend class detail::Space;
   friend class Past;
 
   Store(const detail::Roster& roster, std::span<const Interval> domains, const detail::Stop& stop);

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "csp/model/soft.hpp"
+#include "csp/core/detail/checks.hpp"
+#include "csp/model/detail/soft.hpp"
 
 namespace csp {
 
@@ -63,12 +64,12 @@ void Model::add_soft(ConstraintPtr constraint, Cost weight) {
   add_cost(std::make_shared<detail::SoftConstraint>(std::move(constraint), weight));
 }
 
+void Model::set_grid(Grid grid) { grid_ = detail::checked_grid(grid); }
+
 Cost Model::cost(const Solution& solution) const {
   Cost total = 0;
   for (const auto& term : costs_) {
-    const Cost cost = term->cost(solution.values(term->variables()));
-    if (cost < 0 || cost > max_value - total) throw Error("a cost lies outside 0 to 2^60");
-    total += cost;
+    total += detail::checked_cost(term->cost(solution.values(term->variables())), total);
   }
   return total;
 }

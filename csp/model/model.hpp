@@ -6,13 +6,16 @@
 #include <span>
 #include <vector>
 
-#include "csp/base/roster.hpp"
+#include "csp/base/detail/roster.hpp"
 #include "csp/base/solution.hpp"
 #include "csp/core/constraint.hpp"
 #include "csp/core/cost.hpp"
 #include "csp/core/grid.hpp"
 
 namespace csp {
+namespace detail {
+struct ModelAccess;
+}
 
 /// A one-to-one map on choices that takes each solution to a solution. It is called only with
 /// values of the declared domains.
@@ -24,6 +27,7 @@ struct InterchangeableValues {
   Interval values;
 };
 
+/// The term that `solve` minimises or maximises.
 struct Objective {
   Term term;
   bool maximise = false;
@@ -43,6 +47,7 @@ class Model {
   Var bool_var() { return int_var(0, 1); }
   std::vector<Var> bool_vars(std::int64_t count) { return int_vars(count, 0, 1); }
 
+  /// Every solution must satisfy it.
   void add(ConstraintPtr constraint);
 
   /// Adds what is written with operators, such as `x != 3` or `x + 2 * y <= z`.
@@ -83,10 +88,12 @@ class Model {
 
   /// Declares that the values are cells of a grid, so that local search moves along its rows and
   /// columns. It changes no answer.
-  void set_grid(Grid grid) { grid_ = detail::checked_grid(grid); }
+  void set_grid(Grid grid);
 
   /// The sum of the cost terms, by their definitions.
   [[nodiscard]] Cost cost(const Solution& solution) const;
+
+  // What was stated, in its order. Strategies and orders read it.
 
   [[nodiscard]] std::size_t variable_count() const { return domains_.size(); }
   [[nodiscard]] std::vector<Var> variables() const;
@@ -101,11 +108,9 @@ class Model {
   [[nodiscard]] std::span<const CostTermPtr> costs() const { return costs_; }
   [[nodiscard]] const std::optional<Grid>& grid() const { return grid_; }
 
-  /// For the library's own use.
-  [[nodiscard]] const detail::Roster& roster() const { return roster_; }
-  void forget_costs() { costs_.clear(); }
-
  private:
+  friend struct detail::ModelAccess;
+
   detail::Roster roster_;
   std::vector<Interval> domains_;
   std::vector<ConstraintPtr> constraints_;

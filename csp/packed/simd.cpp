@@ -1,6 +1,6 @@
 #include "csp/packed/simd.hpp"
 
-#include "csp/packed/targets.hpp"
+#include "csp/packed/detail/targets.hpp"
 
 #include <hwy/targets.h>
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "csp/constraints/clause.hpp"
-#include "csp/core/tuple.hpp"
+#include "csp/base/detail/intervals.hpp"
+#include "csp/constraints/detail/clause.hpp"
+#include "csp/core/detail/tuple.hpp"
 #include "csp/search/strategy.hpp"
 
 namespace csp {
@@ -47,10 +48,10 @@ class ReasonChecker final : public Propagator {
     std::vector<Interval> ranges;
     for (const Var var : vars) {
       Interval& range = ranges.emplace_back(past.root(var));
-      for (const auto& [about, relation, value] : atoms) {
-        if (about != var || relation == Relation::not_equal) continue;
-        if (relation != Relation::at_most) range.min = std::max(range.min, value);
-        if (relation != Relation::at_least) range.max = std::min(range.max, value);
+      for (const Atom& atom : atoms) {
+        if (atom.var == var && atom.relation != Relation::not_equal) {
+          range = detail::narrowed(range, atom);
+        }
       }
       if (range.size() == 0) return false;
       tuple[ranges.size() - 1] = range.min;

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "csp/search/textbook.hpp"
+#include "csp/search/detail/textbook.hpp"
 
 namespace csp {
 namespace {

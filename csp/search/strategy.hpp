@@ -12,6 +12,7 @@
 
 namespace csp {
 
+/// How a node divides.
 enum class Branching : std::uint8_t {
   /// One branch for each value of a variable, as textbooks count nodes.
   each_value,
@@ -41,11 +42,13 @@ struct Strategy {
   Branching branching = Branching::each_value;
 };
 
+/// Which variable to branch on. `make` is called once for each search.
 struct VarOrder {
   std::string name;
   std::function<std::unique_ptr<VarChooser>(const Model&, std::uint64_t seed)> make;
 };
 
+/// Which value to try first. `make` is called once for each search.
 struct ValueOrder {
   std::string name;
   std::function<std::unique_ptr<ValueChooser>(const Model&, std::uint64_t seed)> make;

@@ -1,6 +1,6 @@
 #include "csp/base/random.hpp"
-#include "csp/search/pairs.hpp"
-#include "csp/search/phase_brancher.hpp"
+#include "csp/search/detail/pairs.hpp"
+#include "csp/search/detail/phase_brancher.hpp"
 #include "csp/search/strategy.hpp"
 
 namespace csp {

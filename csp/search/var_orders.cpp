@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "csp/base/random.hpp"
-#include "csp/model/structure.hpp"
-#include "csp/search/brelaz.hpp"
-#include "csp/search/ranked_chooser.hpp"
+#include "csp/model/detail/structure.hpp"
+#include "csp/search/detail/brelaz.hpp"
+#include "csp/search/detail/ranked_chooser.hpp"
 #include "csp/search/strategy.hpp"
 
 namespace csp {

@@ -157,7 +157,7 @@ class Bounds {
       }
       if (&clique == &cliques_.front()) {
         csp::Value colour = 0;
-        for (const csp::Var member : members) question.add(csp::equal(member, ++colour));
+        for (const csp::Var member : members) question.add(member == ++colour);
       } else if (members.size() == colours && colours > 2) {
         question.add(csp::all_different(members, csp::Consistency::domain));
       }

@@ -47,8 +47,8 @@ csp::Model model(const Board& board) {
     const auto line = [&](int row) { return column[row] + slope * row; };
     model.add(csp::all_different(ranges::views::iota(0, n) | ranges::views::transform(line)));
   }
-  for (const Square s : board.placed) model.add(csp::equal(column[s.row - 1], s.column));
-  for (const Square s : board.blocked) model.add(csp::not_equal(column[s.row - 1], s.column));
+  for (const Square s : board.placed) model.add(column[s.row - 1] == s.column);
+  for (const Square s : board.blocked) model.add(column[s.row - 1] != s.column);
   declare_symmetries(board, std::move(column), model);
   return model;
 }

@@ -20,7 +20,7 @@ csp::Model model(const Layout& layout, const Grid& puzzle) {
   csp::Model with_clues = model(layout);
   std::vector<csp::Atom> givens;
   add_givens(puzzle, with_clues.variables(), givens);
-  for (const csp::Atom& given : givens) with_clues.add(csp::equal(given.var, given.value));
+  for (const csp::Atom& given : givens) with_clues.add(given);
   return with_clues;
 }
 

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "csp/parallel/checkpoint_file.hpp"
+#include "csp/parallel/detail/checkpoint_file.hpp"
 #include "tests/support/shell.hpp"
 
 namespace {

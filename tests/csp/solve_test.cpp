@@ -9,16 +9,16 @@ TEST_CASE("a variable of another model is rejected", "[csp]") {
   csp::Model other;
   const auto x = model.int_var(1, 3);
   const auto y = other.int_var(1, 3);
-  CHECK_THROWS_WITH(model.add(csp::not_equal(x, y)), Contains("another model"));
+  CHECK_THROWS_WITH(model.add(x != y), Contains("another model"));
   CHECK_THROWS_AS(model.minimise(y), csp::Error);
-  CHECK_THROWS_AS(model.add(csp::equal(csp::Var(), 1)), csp::Error);
+  CHECK_THROWS_AS(model.add(csp::Var() == 1), csp::Error);
   CHECK_THROWS_AS(csp::solve(model).solution->value(y), csp::Error);
 
   csp::Model copy = model;
   const auto in_copy = copy.int_var(1, 3);
   const auto in_original = model.int_var(1, 3);
-  copy.add(csp::not_equal(x, in_copy));
-  CHECK_THROWS_AS(copy.add(csp::not_equal(x, in_original)), csp::Error);
+  copy.add(x != in_copy);
+  CHECK_THROWS_AS(copy.add(x != in_original), csp::Error);
   CHECK(csp::count(copy).solutions == 6);
   CHECK(csp::count(model).solutions == 9);
 }
@@ -51,7 +51,7 @@ TEST_CASE("arithmetic never wraps", "[csp]") {
   const auto x = model.int_vars(2, -csp::max_value, csp::max_value);
   CHECK_THROWS_AS(x[0] + csp::max_value + 1, csp::Error);
   CHECK_THROWS_AS(x[0] - INT64_MIN, csp::Error);
-  model.add(csp::equal(x[0] + csp::max_value, x[1] - csp::max_value));
+  model.add(x[0] + csp::max_value == x[1] - csp::max_value);
   CHECK(support::listed(model) == std::vector<support::Values>{{-csp::max_value, csp::max_value}});
 }
 
@@ -70,7 +70,7 @@ TEST_CASE("a method that does not fit says why, and the plan falls back", "[csp]
   CHECK(csp::count(wide.model).stats.method == csp::Method::search);
 
   auto opaque = support::sloped_lines(4, 4, {0});
-  opaque.model.add(csp::equal(opaque.vars[0], opaque.vars[1] + 1));
+  opaque.model.add(opaque.vars[0] == opaque.vars[1] + 1);
   CHECK_THROWS_WITH(csp::count(opaque.model, {csp::Method::packed}), Contains("other than"));
   CHECK(csp::count(opaque.model).solutions == 6);
   support::declare_board_symmetries(opaque, 4);

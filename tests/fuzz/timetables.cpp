@@ -24,8 +24,7 @@ std::optional<tt::Timetable> quickly_solved(const tt::Problem& problem) {
 
 /// `read` and `write` are for the problem's timetables.
 template <typename Read, typename Write>
-void exercise(const tt::Problem& problem, Files& files, const Read& read,
-              const Write& write) {
+void exercise(const tt::Problem& problem, Files& files, const Read& read, const Write& write) {
   if (ferz::Lines* answer = files.optional()) {
     score(problem, read(*answer).timetable);
   } else if (const auto timetable = quickly_solved(problem)) {

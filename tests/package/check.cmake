@@ -51,8 +51,18 @@ function(use_library)
   expect("${wanted}")
 endfunction()
 
+function(compile_headers_alone folder)
+  file(GLOB_RECURSE headers ${folder}/*.hpp)
+  list(FILTER headers EXCLUDE REGEX "/detail/[^/]*$")
+  foreach(header IN LISTS headers)
+    step(${COMPILER} -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I${folder} -include ${header}
+         -x c++ /dev/null)
+  endforeach()
+endfunction()
+
 if(ROUTE STREQUAL "install")
   step(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
+  compile_headers_alone(${work}/prefix/include)
   use_command(${work}/prefix)
   use_library(-DCMAKE_PREFIX_PATH=${work}/prefix -DSTUDY=${study})
   step(${work}/build/student)

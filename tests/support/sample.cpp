@@ -70,13 +70,13 @@ void Sample::add_all_different(const std::vector<std::size_t>& indices, const Va
 void Sample::add_unary(std::size_t index, csp::Relation relation, csp::Value value) {
   const csp::Var x = vars[index];
   if (relation == csp::Relation::equal) {
-    add(csp::equal(x, value), index, [=](const Values& v) { return v[index] == value; });
+    add(csp::to_constraint(x == value), index, [=](const Values& v) { return v[index] == value; });
   } else if (relation == csp::Relation::not_equal) {
-    add(csp::not_equal(x, value), index, [=](const Values& v) { return v[index] != value; });
+    add(csp::to_constraint(x != value), index, [=](const Values& v) { return v[index] != value; });
   } else if (relation == csp::Relation::at_most) {
-    add(csp::at_most(x, value), index, [=](const Values& v) { return v[index] <= value; });
+    add(csp::to_constraint(x <= value), index, [=](const Values& v) { return v[index] <= value; });
   } else {
-    add(csp::at_least(x, value), index, [=](const Values& v) { return v[index] >= value; });
+    add(csp::to_constraint(x >= value), index, [=](const Values& v) { return v[index] >= value; });
   }
 }
 
@@ -121,7 +121,7 @@ Sample random_model(std::uint64_t seed) {
         dice.add_unary(sample);
         break;
       case 1:
-        sample.add(csp::equal(x[a], x[b] + k), std::max(a, b),
+        sample.add(csp::to_constraint(x[a] == x[b] + k), std::max(a, b),
                    [=](const Values& v) { return v[a] == v[b] + k; });
         break;
       case 2:

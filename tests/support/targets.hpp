@@ -1,6 +1,6 @@
 #pragma once
 
-#include "csp/packed/targets.hpp"
+#include "csp/packed/detail/targets.hpp"
 // Only after the choice of targets.
 #include <hwy/targets.h>
 

@@ -42,25 +42,20 @@ TEST_CASE("all-different that may repeat a variable", "[csp]") {
 }
 
 TEST_CASE("comparisons of two terms", "[csp]") {
-  using Compare = csp::ConstraintPtr (*)(csp::Term, csp::Term);
-  for (const Compare compare : {Compare{csp::equal}, Compare{csp::not_equal}}) {
+  for (const bool negated : {false, true}) {
     const auto make = [&](Vars vars, csp::Random& random) {
-      const csp::Term left = any_term(vars, random);
-      return compare(left, any_term(vars, random));
+      return to_constraint(csp::Equality{any_term(vars, random), any_term(vars, random), negated});
     };
     check_propagator(make, Consistency::automatic, Claim::domain);
   }
 }
 
 TEST_CASE("comparisons with a constant", "[csp]") {
-  using Compare = csp::ConstraintPtr (*)(csp::Term, csp::Value);
-  for (const Compare compare : {Compare{csp::equal}, Compare{csp::not_equal}, Compare{csp::at_most},
-                                Compare{csp::at_least}}) {
-    const auto make = [&](Vars vars, csp::Random& random) {
-      return compare(any_term(vars, random), 1);
-    };
-    check_propagator(make, Consistency::automatic, Claim::domain);
-  }
+  const auto make = [&](Vars vars, csp::Random& random) {
+    const auto relation = static_cast<csp::Relation>(random.below(4));
+    return to_constraint(atom(any_term(vars, random), relation, 1));
+  };
+  check_propagator(make, Consistency::automatic, Claim::domain);
 }
 
 TEST_CASE("not-equal over a graph", "[csp]") {

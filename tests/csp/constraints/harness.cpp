@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
-#include "csp/core/space.hpp"
+#include "csp/core/detail/space.hpp"
+#include "csp/model/detail/access.hpp"
 #include "tests/support/sample.hpp"
 
 namespace support {
@@ -41,8 +42,8 @@ class Trial {
     csp::Propagators propagators;
     constraint_->post(consistency, propagators);
     const csp::detail::Stop stop;
-    csp::detail::Space space(model_.roster(), model_.domains(), std::move(propagators),
-                             {.recording = true}, stop);
+    csp::detail::Space space(csp::detail::roster_of(model_), model_.domains(),
+                             std::move(propagators), {.recording = true}, stop);
     if (!settle(space, claim)) return;
     for (int step = 0; step < 12; ++step) {
       const csp::Var var = vars_[random_.below(vars_.size())];
@@ -116,7 +117,7 @@ class Trial {
         time < space.records().size() ? space.records()[time].change : space.conflict();
     std::vector<csp::Atom> causes;
     space.explain(time, causes, slack);
-    const csp::Past past(space, time);
+    const csp::Past past = space.past(time);
     for (const csp::Atom& cause : causes) {
       for (auto v = past.min(cause.var); v <= past.max(cause.var); ++v) {
         REQUIRE((!past.contains(cause.var, v) || cause.holds(v)));

@@ -1,8 +1,9 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "csp/core/space.hpp"
+#include "csp/core/detail/space.hpp"
 #include "csp/csp.hpp"
+#include "csp/model/detail/access.hpp"
 
 namespace {
 
@@ -27,7 +28,8 @@ TEST_CASE("a domain follows a plain set through narrowing and backtracking", "[c
     csp::Model model;
     const csp::Term term = model.int_var(least - 5, least + width - 6) + 5;
     const csp::detail::Stop stop;
-    csp::detail::Space space(model.roster(), model.domains(), {}, {.recording = true}, stop);
+    csp::detail::Space space(csp::detail::roster_of(model), model.domains(), {},
+                             {.recording = true}, stop);
     std::vector<std::set<csp::Value>> levels(1);
     for (auto v = least; v < least + width; ++v) levels[0].insert(v);
 
@@ -47,7 +49,7 @@ TEST_CASE("a domain follows a plain set through narrowing and backtracking", "[c
         const auto before = levels.back();
         auto after = before;
         std::erase_if(after, [&](csp::Value v) { return !said.holds(v); });
-        const csp::Past past(space, space.records().size());
+        const csp::Past past = space.past(space.records().size());
         REQUIRE(space.impose(csp::atom(term, relation, said.value)) == !after.empty());
         if (!after.empty()) levels.back() = after;
         REQUIRE(past.min(term) == *before.begin());

@@ -1,6 +1,7 @@
 #include <bit>
 #include <catch2/catch.hpp>
 
+#include "csp/core/detail/adviser.hpp"
 #include "tests/csp/constraints/harness.hpp"
 
 namespace {
@@ -130,9 +131,10 @@ void check_evaluator(const std::function<csp::EvaluatorPtr(std::span<const csp::
 
   // With weights, the deltas still add up to nothing once all is off the grid again.
   const std::vector<csp::Value> none(variables, -1);
-  const csp::Cost idle = make(none)->reset();
-  for (int step = 0; step < 20 && idle == 0; ++step) {
-    total += step % 4 == 3 ? evaluator->relax() : evaluator->stress();
+  auto* adviser = dynamic_cast<csp::detail::Adviser*>(evaluator.get());
+  if (adviser == nullptr || make(none)->reset() != 0) return;
+  for (int step = 0; step < 20; ++step) {
+    total += step % 4 == 3 ? adviser->relax() : adviser->stress();
     std::vector<csp::Shift> move;
     for (std::uint32_t var = 0; var < used; ++var) {
       const csp::Value to = step == 19 ? -1 : dice.roll(-1, dice.grid().cells());
@@ -145,7 +147,7 @@ void check_evaluator(const std::function<csp::EvaluatorPtr(std::span<const csp::
     for (const csp::Shift& shift : move) values[shift.var] = shift.to;
     REQUIRE(total >= 0);
   }
-  if (idle == 0) REQUIRE(total == make(values)->reset());
+  REQUIRE(total == make(values)->reset());
 }
 
 std::vector<csp::Value> arguments_of(const std::vector<csp::Var>& vars,

@@ -26,10 +26,10 @@ std::function<csp::Cost(const support::Values&)> add_random_costs(support::Sampl
     const csp::Var x = sample.vars[a];
     const csp::Var y = sample.vars[b];
     if (const auto kind = random.below(3); kind == 0) {
-      sample.model.add_soft(csp::not_equal(x, y + 1), weight);
+      sample.model.add_soft(x != y + 1, weight);
       prices.emplace_back([=](const auto& v) { return v[a] == v[b] + 1 ? weight : 0; });
     } else if (kind == 1) {
-      sample.model.add_soft(csp::equal(x, y), weight);
+      sample.model.add_soft(x == y, weight);
       prices.emplace_back([=](const auto& v) { return v[a] == v[b] ? 0 : weight; });
     } else {
       sample.model.add_cost(
@@ -174,9 +174,9 @@ TEST_CASE("local search ends at a limit, at its patience, or at the first soluti
 TEST_CASE("local search crosses wide domains, and leaves out their holes", "[csp]") {
   csp::Model model;
   const auto x = model.int_vars(2, -1'000'000'000, 1'000'000'000);
-  model.add(csp::not_equal(x[0], x[1]));
-  model.add(csp::not_equal(x[0], 123'456));
-  model.add(csp::not_equal(x[1], 123'456));
+  model.add(x[0] != x[1]);
+  model.add(x[0] != 123'456);
+  model.add(x[1] != 123'456);
   for (const csp::Var var : x) {
     model.add_cost(csp::price({var}, [](auto v) { return std::abs(v[0] - 123'456); }));
   }
@@ -209,8 +209,8 @@ TEST_CASE("what local search cannot do is refused", "[csp]") {
   CHECK_THROWS_AS(solve(model, assuming), csp::Error);
   assuming.method = csp::Method::automatic;
   CHECK(solve(model, assuming).solution->value(x) == 2);
-  CHECK_THROWS_AS(model.add_soft(csp::equal(x, 1), -1), csp::Error);
-  CHECK_THROWS_AS(model.add_soft(csp::equal(csp::Model().int_var(0, 1), 1)), csp::Error);
+  CHECK_THROWS_AS(model.add_soft(x == 1, -1), csp::Error);
+  CHECK_THROWS_AS(model.add_soft(csp::Model().int_var(0, 1) == 1), csp::Error);
   model.add_cost(csp::price({x}, [](auto) { return -1; }));
   CHECK_THROWS_AS(solve(model), csp::Error);
 }

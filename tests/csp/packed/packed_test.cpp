@@ -1,4 +1,4 @@
-#include "csp/packed/packed.hpp"
+#include "csp/packed/detail/packed.hpp"
 
 #include <catch2/catch.hpp>
 #include <set>

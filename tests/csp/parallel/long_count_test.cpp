@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "csp/parallel/checkpoint_file.hpp"
-#include "csp/parallel/checkpoint_format.hpp"
+#include "csp/parallel/detail/checkpoint_file.hpp"
+#include "csp/parallel/detail/checkpoint_format.hpp"
 #include "tests/support/library_sample.hpp"
 #include "tests/support/relay.hpp"
 #include "tests/support/shell.hpp"
@@ -87,7 +87,7 @@ TEST_CASE("parts hold classes, interchangeable values and thousands of component
 
   csp::Model ring;
   const auto colour = ring.int_vars(9, 1, 4);
-  for (std::size_t i = 0; i < 9; ++i) ring.add(csp::not_equal(colour[i], colour[(i + 1) % 9]));
+  for (std::size_t i = 0; i < 9; ++i) ring.add(colour[i] != colour[(i + 1) % 9]);
   ring.set_interchangeable(colour, {1, 4});
   CHECK(count_in_parts(ring, {}, 3) == 19683 - 3);
 
@@ -148,7 +148,7 @@ TEST_CASE("a checkpoint is refused by a model that differs in any way", "[csp]")
     const auto x = model.int_vars(3, 0, variant == 1 ? 9 : 8);
     model.add(csp::all_different(std::vector{x[0] + (variant == 2 ? 1 : 0), x[1] + 0}));
     model.add(csp::predicate(x, [=](auto v) { return variant != 3 || v[0] + v[1] + v[2] != 23; }));
-    model.add(csp::not_equal(x[2], variant == 4 ? 1 : 2));
+    model.add(x[2] != (variant == 4 ? 1 : 2));
     return model;
   };
   const support::Shell folder;

@@ -82,7 +82,7 @@ TEST_CASE("an observer hears whom a jump blames", "[csp]") {
   csp::Model model;
   const auto x0 = model.int_var(1, 2);
   model.int_var(1, 2);
-  model.add(csp::not_equal(x0, model.int_var(1, 1)));
+  model.add(x0 != model.int_var(1, 1));
   const auto heard = [&](const char* strategy, bool all) {
     Diary diary;
     csp::solutions(model, [&](const csp::Solution&) { return all; },

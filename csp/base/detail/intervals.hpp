@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include "csp/base/atom.hpp"
+
+namespace csp::detail {
+
+/// The least interval that holds both.
+inline Interval hull(Interval a, Interval b) {
+  if (a.size() == 0) return b;
+  return b.size() == 0 ? a : Interval{std::min(a.min, b.min), std::max(a.max, b.max)};
+}
+
+/// The least interval that holds all values of the terms, given the domains of all variables.
+inline Interval hull(std::span<const Term> terms, std::span<const Interval> domains) {
+  Interval values;
+  for (const Term term : terms) {
+    const Interval domain = domains[term.var().index()];
+    values = hull(values, {domain.min + term.offset(), domain.max + term.offset()});
+  }
+  return values;
+}
+
+/// What is left of a range under an atom other than `not_equal`.
+inline Interval narrowed(Interval range, const Atom& atom) {
+  if (atom.relation != Relation::at_most) range.min = std::max(range.min, atom.value);
+  if (atom.relation != Relation::at_least) range.max = std::min(range.max, atom.value);
+  return range;
+}
+
+}  // namespace csp::detail

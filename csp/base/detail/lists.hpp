@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <vector>
+#include "csp/base/variable.hpp"
+
+namespace csp::detail {
+
+template <typename Item>
+bool has_repeat(std::vector<Item> items) {
+  std::sort(items.begin(), items.end());
+  return std::adjacent_find(items.begin(), items.end()) != items.end();
+}
+
+/// Leaves each item once, in ascending order.
+template <typename Item, typename Less = std::less<>>
+void make_set(std::vector<Item>& items, Less less = {}) {
+  std::sort(items.begin(), items.end(), less);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+/// The same for variables, in order of creation.
+inline void make_set(std::vector<Var>& vars) {
+  make_set(vars, [](Var a, Var b) { return a.index() < b.index(); });
+}
+
+/// The member `var` of each item.
+template <typename Items>
+std::vector<Var> variables_of(const Items& items) {
+  std::vector<Var> vars;
+  vars.reserve(items.size());
+  for (const auto& item : items) vars.push_back(item.var);
+  return vars;
+}
+
+template <typename Vars>
+std::vector<std::uint32_t> indices_of(const Vars& vars) {
+  std::vector<std::uint32_t> indices;
+  indices.reserve(vars.size());
+  for (const Term term : vars) indices.push_back(term.var().index());
+  return indices;
+}
+
+/// The values of `vars`, out of those of all variables.
+inline std::vector<Value> arguments_for(std::span<const Var> vars, std::span<const Value> all) {
+  std::vector<Value> values(vars.size());
+  for (std::size_t i = 0; i < vars.size(); ++i) values[i] = all[vars[i].index()];
+  return values;
+}
+
+}  // namespace csp::detail

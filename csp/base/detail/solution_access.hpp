@@ -1,0 +1,26 @@
+#pragma once
+
+#include "csp/base/solution.hpp"
+
+namespace csp::detail {
+
+/// Only the engine makes solutions.
+struct SolutionAccess {
+  static Solution make(const Roster& roster, std::span<const Value> values = {}) {
+    Solution solution(roster);
+    assign(solution, values);
+    return solution;
+  }
+
+  static Solution adopt(const Roster& roster, std::vector<Value> values) {
+    Solution solution(roster);
+    solution.values_ = std::move(values);
+    return solution;
+  }
+
+  static void assign(Solution& solution, std::span<const Value> values) {
+    solution.values_.assign(values.begin(), values.end());
+  }
+};
+
+}  // namespace csp::detail

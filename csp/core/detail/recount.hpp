@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "csp/base/detail/lists.hpp"
+#include "csp/core/cost.hpp"
+
+namespace csp::detail {
+
+/// The evaluator that anything gets from its definition alone.
+class Recount final : public Evaluator {
+ public:
+  using Definition = std::function<Cost(std::span<const Value>)>;
+
+  Recount(std::vector<Var> vars, Definition definition, std::span<const Value> values)
+      : vars_(std::move(vars)), definition_(std::move(definition)), values_(values) {
+    for (std::size_t i = 0; i < vars_.size(); ++i) places_.emplace_back(vars_[i].index(), i);
+    std::sort(places_.begin(), places_.end());
+  }
+
+  Cost reset() override {
+    arguments_ = arguments_for(vars_, values_);
+    return total_ = definition_(arguments_);
+  }
+
+  Cost delta(Move move) override {
+    if (!write(move, &Shift::to)) return 0;
+    const Cost after = definition_(arguments_);
+    write(move, &Shift::from);
+    return after - total_;
+  }
+
+  void commit(Move move) override {
+    if (write(move, &Shift::to)) total_ = definition_(arguments_);
+  }
+
+ private:
+  bool write(Move move, Value Shift::*side) {
+    bool any = false;
+    for (const Shift& shift : move) {
+      auto place = std::lower_bound(places_.begin(), places_.end(), Place{shift.var, 0});
+      for (; place != places_.end() && place->first == shift.var; ++place) {
+        arguments_[place->second] = shift.*side;
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  using Place = std::pair<std::uint32_t, std::size_t>;
+
+  std::vector<Var> vars_;
+  Definition definition_;
+  std::span<const Value> values_;
+  std::vector<Place> places_;
+  std::vector<Value> arguments_;
+  Cost total_ = 0;
+};
+
+inline EvaluatorPtr evaluator_of(const CostTerm& term, std::span<const Value> values) {
+  if (auto own = term.evaluator(values)) return own;
+  return std::make_unique<Recount>(
+      term.variables(), [&term](auto arguments) { return term.cost(arguments); }, values);
+}
+
+}  // namespace csp::detail

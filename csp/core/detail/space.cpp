@@ -1,0 +1,209 @@
+#include "csp/core/detail/space.hpp"
+
+#include <utility>
+
+namespace csp::detail {
+
+class Space::Attacher final : public Watches {
+ public:
+  Attacher(Space& space, std::uint32_t propagator) : space_(space), propagator_(propagator) {}
+
+  void wake(Var var, Event event) override { react(var, event, no_tag); }
+
+  void react(Var var, Event event, std::uint32_t tag) override {
+    space_.roster_.require(var);
+    const auto events = static_cast<std::uint8_t>(event);
+    space_.watches_[var.index()].push_back({propagator_, tag, events});
+    space_.domains_[var.index()].watched |= events;
+    space_.scopes_.push_back(var);
+  }
+
+  void run_last() override { space_.turns_[propagator_].last = true; }
+
+ private:
+  Space& space_;
+  std::uint32_t propagator_;
+};
+
+Space::Space(const Roster& roster, std::span<const Interval> domains, Propagators propagators,
+             const Mode& mode, const Stop& stop)
+    : Store(roster, domains, stop),
+      follower_(mode.follower),
+      listener_(mode.listener),
+      propagators_(std::move(propagators)),
+      watches_(domains.size()),
+      turns_(propagators_.size()) {
+  decides_all_ = mode.decides_all;
+  recording_ = mode.recording;
+  if (recording_) {
+    last_record_.assign(domains.size(), none);
+    hole_places_.resize(domains.size());
+  }
+  if (mode.forgets_root) {
+    tightened_root_.assign(domains.begin(), domains.end());
+    root_ = tightened_root_;
+  }
+  if (follower_ != nullptr) {
+    for (Domain& d : domains_) d.watched = UINT8_MAX;
+  }
+  for (std::uint32_t p = 0; p < propagators_.size(); ++p) {
+    scope_starts_.push_back(scopes_.size());
+    Attacher attacher(*this, p);
+    propagators_[p]->attach(attacher);
+    Queue& queue = queues_[turns_[p].last ? 1 : 0];
+    queue.ring.push_back(p);
+    ++queue.size;
+  }
+  scope_starts_.push_back(scopes_.size());
+}
+
+bool Space::apply(const Atom& atom, Cause cause) {
+  cause_ = cause;
+  return impose(atom);
+}
+
+bool Space::decide(const Atom& atom, Cause cause) {
+  if (atom.relation != Relation::equal) return apply(atom, cause);
+  cause_ = cause;
+  if (!contains(atom.var, atom.value)) return wipe_out(atom, 0);
+  Domain& d = edit(atom, 0);
+  unsigned events = d.size == 1 ? 0 : ~static_cast<unsigned>(Event::decided);
+  if (!d.decided) events |= static_cast<unsigned>(Event::decided);
+  d.min = d.max = atom.value;
+  d.size = 1;
+  d.decided = true;
+  raise(d, atom.var, events);
+  return true;
+}
+
+bool Space::notify_watchers() {
+  const auto* const propagators = propagators_.data();
+  while (next_changed_ < changed_.size()) {
+    const Var var = changed_[next_changed_++];
+    const unsigned events = std::exchange(domains_[var.index()].pending, 0);
+    if (follower_ != nullptr) follower_->changed(var);
+    for (const Watch& watch : watches_[var.index()]) {
+      if ((watch.events & events) == 0) continue;
+      if (watch.tag != no_tag) {
+        propagator_ = watch.propagator;
+        if (!propagators[watch.propagator]->react(*this, watch.tag)) return false;
+      } else if (Turn& turn = turns_[watch.propagator]; !std::exchange(turn.queued, true)) {
+        queues_[turn.last ? 1 : 0].push(watch.propagator);
+      }
+    }
+    if (stop_.requested()) return false;
+  }
+  changed_.clear();
+  next_changed_ = 0;
+  return true;
+}
+
+bool Space::notify_all() {
+  if (listener_ == nullptr) return notify_watchers();
+  while (listener_->catch_up(*this)) {
+    if (level_ == 0) forget_root();
+    if (records_.size() > most_records) throw TooManyRecords();
+    const auto heard = records_.size();
+    if (!notify_watchers()) return false;
+    if (records_.size() == heard) return true;
+  }
+  return false;
+}
+
+void Space::forget_root() {
+  if (tightened_root_.empty() || records_.empty()) return;
+  for (const Record& record : records_) {
+    const Var var = record.change.atom->var;
+    tightened_root_[var.index()] = {min(var), max(var)};
+    last_record_[var.index()] = none;
+  }
+  records_.clear();
+  numbers_.clear();
+  listener_->rewind(*this, 0);
+}
+
+bool Space::propagate() {
+  cause_ = Cause::propagation;
+  conflict_ = {std::nullopt, cause_, 0};
+  while (notify_all()) {
+    Queue& queue = queues_[queues_[0].size == 0 ? 1 : 0];
+    if (queue.size == 0) return true;
+    propagator_ = queue.pop();
+    turns_[propagator_].queued = false;
+    if (!propagators_[propagator_]->propagate(*this) || stop_.requested()) break;
+  }
+  return false;
+}
+
+void Space::forget_pending() {
+  for (; next_changed_ < changed_.size(); ++next_changed_) {
+    domains_[changed_[next_changed_].index()].pending = 0;
+  }
+  changed_.clear();
+  next_changed_ = 0;
+  for (Queue& queue : queues_) {
+    while (queue.size > 0) turns_[queue.pop()].queued = false;
+  }
+}
+
+void Space::push_level() {
+  marks_.push_back({saved_.size(), punched_.size(), numbers_.size(), records_.size()});
+  ++level_;
+}
+
+void Space::backtrack(std::uint32_t level) {
+  if (level == level_) return;
+  forget_pending();
+  const Mark mark = marks_[level];
+  marks_.resize(level);
+  level_ = level;
+  while (saved_.size() > mark.saved) {
+    const SavedDomain& saved = saved_.pop();
+    domains_[saved.var] = saved.domain;
+    domains_[saved.var].pending = 0;
+    if (follower_ != nullptr) follower_->changed(roster_[saved.var]);
+  }
+  for (; punched_.size() > mark.punched; punched_.pop_back()) {
+    holes_[punched_.back().var.index()].erase(punched_.back().value);
+  }
+  for (; numbers_.size() > mark.numbers; numbers_.pop_back()) {
+    *numbers_.back().place = numbers_.back().value;
+  }
+  for (; records_.size() > mark.records; records_.pop_back()) {
+    last_record_[records_.back().change.atom->var.index()] = records_.back().previous;
+  }
+  if (listener_ != nullptr) listener_->rewind(*this, level);
+}
+
+void Space::blame_all(Var var, std::size_t time, std::vector<Atom>& causes) const {
+  if (!recording_) {
+    causes.push_back({var, Relation::at_least, min(var)});
+    return;
+  }
+  for (auto at = last_record_[var.index()]; at != none; at = records_[at].previous) {
+    if (at >= time) continue;
+    causes.push_back(*records_[at].change.atom);
+    if (causes.back().relation == Relation::equal) return;
+  }
+}
+
+Hint* Space::listener_hint(std::size_t time) {
+  const bool is_conflict = time == records_.size();
+  Change& change = is_conflict ? conflict_ : records_[time].change;
+  const auto p = is_conflict ? propagator_ : records_[time].propagator;
+  return change.cause == Cause::propagation && p == by_listener ? &change.hint : nullptr;
+}
+
+void Space::explain(std::size_t time, std::vector<Atom>& causes, Value slack) const {
+  const bool is_conflict = time == records_.size();
+  const Change& change = is_conflict ? conflict_ : records_[time].change;
+  if (change.cause != Cause::propagation) return;
+  const auto p = is_conflict ? propagator_ : records_[time].propagator;
+  if (p == by_listener) return listener_->explain(change, causes);
+  if (propagators_[p]->explain(change, past(time, slack), causes)) return;
+  for (auto at = scope_starts_[p]; at < scope_starts_[p + 1]; ++at) {
+    blame_all(scopes_[at], time, causes);
+  }
+}
+
+}  // namespace csp::detail

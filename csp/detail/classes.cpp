@@ -1,0 +1,117 @@
+#include "csp/detail/classes.hpp"
+
+#include <algorithm>
+
+namespace csp::detail {
+namespace {
+
+/// The solution is its own image under a symmetry: each choice brings its image with it.
+class FixedBy final : public Constraint {
+ public:
+  FixedBy(const Model& model, const Form& form, const Permutation& images)
+      : vars_(model.variables()), form_(form), images_(images) {}
+
+  [[nodiscard]] std::vector<Var> variables() const override { return vars_; }
+
+  [[nodiscard]] bool holds(std::span<const Value> values) const override {
+    return std::all_of(vars_.begin(), vars_.end(), [&](Var var) {
+      const Choice to = image({var, values[var.index()]});
+      return values[to.var.index()] == to.value;
+    });
+  }
+
+  void post(Consistency /*consistency*/, Propagators& out) const override {
+    out.push_back(std::make_unique<Mirror>(*this));
+  }
+
+ private:
+  class Mirror final : public Propagator {
+   public:
+    explicit Mirror(const FixedBy& rule) : rule_(rule) {}
+
+    void attach(Watches& watches) override {
+      for (const Var var : rule_.vars_) watches.react(var, Event::fixed, var.index());
+    }
+
+    bool propagate(Store& store) override {
+      return std::all_of(rule_.vars_.begin(), rule_.vars_.end(),
+                         [&](Var var) { return !store.fixed(var) || react(store, var.index()); });
+    }
+
+    bool react(Store& store, std::uint32_t index) override {
+      const Var var = rule_.vars_[index];
+      const Choice to = rule_.image({var, store.value(var)});
+      return store.fix(to.var, to.value);
+    }
+
+   private:
+    const FixedBy& rule_;
+  };
+
+  [[nodiscard]] Choice image(Choice choice) const {
+    const auto to = images_[form_.choice(choice.var.index(), choice.value)];
+    return {vars_[form_.var_of(to)], form_.value_of(to)};
+  }
+
+  std::vector<Var> vars_;
+  const Form& form_;
+  const Permutation& images_;
+};
+
+}  // namespace
+
+std::span<const Permutation> proper_symmetries(const Model& model, Plan& plan) {
+  if (model.symmetries().empty()) return {};
+  if (plan.form() == nullptr) {
+    throw Error(
+        "symmetries can be verified, as classes need, only in a model of all-different, not-equal "
+        "and unary constraints with at most 2^21 values in all");
+  }
+  if (plan.form()->infeasible()) return {};
+  const SymmetryGroup& group = plan.symmetries();
+  if (!group.whole) throw Error("the declared symmetries make too large a group to take classes");
+  return std::span(group.elements).subspan(1);
+}
+
+Model fixed_by(Model model, const Form& form, const Permutation& symmetry) {
+  model.add(std::make_shared<FixedBy>(model, form, symmetry));
+  return model;
+}
+
+/// Burnside's lemma: the mean number of solutions that a symmetry fixes. Only the identity fixes
+/// many.
+CountResult count_classes(const Model& model, Plan& plan) {
+  const auto symmetries = proper_symmetries(model, plan);
+  if (plan.stop().requested()) return {};
+  CountResult result = plan.count();
+  for (const Permutation& symmetry : symmetries) {
+    if (result.status != Status::solved) break;
+    const CountResult fixed = plan.count_by_search(fixed_by(model, *plan.form(), symmetry));
+    result.solutions += fixed.solutions;
+    if (fixed.status == Status::unknown) result.status = Status::unknown;
+  }
+  result.stats.symmetries = symmetries.size() + 1;
+  result.solutions /= result.stats.symmetries;
+  return result;
+}
+
+CountResult list_classes(const Model& model, Plan& plan, const Sink& sink) {
+  const auto symmetries = proper_symmetries(model, plan);
+  if (plan.stop().requested()) return {};
+  const Form* form = symmetries.empty() ? nullptr : plan.form();
+  std::vector<Value> image(model.variable_count());
+  CountResult result = plan.list([&](std::span<const Value> values) {
+    for (const Permutation& symmetry : symmetries) {
+      for (std::uint32_t var = 0; var < values.size(); ++var) {
+        const auto to = symmetry[form->choice(var, values[var])];
+        image[form->var_of(to)] = form->value_of(to);
+      }
+      if (std::ranges::lexicographical_compare(image, values)) return true;
+    }
+    return sink(values);
+  });
+  result.stats.symmetries = symmetries.size() + 1;
+  return result;
+}
+
+}  // namespace csp::detail

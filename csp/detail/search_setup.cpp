@@ -1,0 +1,126 @@
+#include "csp/detail/search_setup.hpp"
+#include "csp/model/detail/access.hpp"
+
+#include <algorithm>
+
+namespace csp::detail {
+namespace {
+
+/// A phase scans its variables at every node, which a long one would not repay.
+Phase usual_phase(std::vector<Term> terms) {
+  constexpr std::size_t most_scanned = 1024;
+  const Pick pick = terms.size() <= most_scanned ? Pick::fewest_values : Pick::first;
+  return {std::move(terms), pick, Try::nearest_zero};
+}
+
+/// Phases that fix the variables that tell solutions apart, in the user's order where there is one.
+std::vector<Phase> distinct_first(const Options& options, const std::vector<bool>& distinct) {
+  auto phases = options.phases;
+  for (Phase& phase : phases) {
+    std::erase_if(phase.terms, [&](Term term) { return !distinct[term.var().index()]; });
+  }
+  phases.push_back(usual_phase({options.distinct->begin(), options.distinct->end()}));
+  return phases;
+}
+
+void add_phases(const Model& model, const Options& options, Setup& setup) {
+  if (!setup.distinct.empty()) setup.phases = distinct_first(options, setup.distinct);
+  setup.phases.insert(setup.phases.end(), options.phases.begin(), options.phases.end());
+  setup.own_phases = setup.phases.size();
+  const bool own_orders = setup.value_order.name != "min" ||
+                          (options.var_order && options.var_order->name != "activity");
+  if (own_orders || (setup.phases.empty() && !setup.by_activity)) return;
+
+  const auto& objective = model.objective();
+  std::vector<Term> rest;
+  for (const Var var : model.variables()) {
+    if (!objective || var != objective->term.var()) rest.emplace_back(var);
+  }
+  setup.phases.push_back(usual_phase(std::move(rest)));
+  if (options.value_order) setup.phases.back().branch = Try::min;
+  if (objective) {
+    const Try best = objective->maximise ? Try::upper_half : Try::lower_half;
+    setup.phases.push_back({{objective->term}, Pick::first, best});
+  }
+  setup.phases_cover_all = true;
+}
+
+void check_options(const Model& model, const Options& options, const Setup& setup) {
+  const bool two_way = setup.strategy.branching == Branching::two_way;
+  const bool jumps = setup.strategy.look_back != LookBack::chronological && !setup.learns();
+  const bool guided = !options.phases.empty() || !setup.distinct.empty();
+  if (options.lexicographic &&
+      (setup.var_order.name != "input" || setup.value_order.name != "min" || guided)) {
+    throw Error("lexicographic order needs the variable order input and the value order min");
+  }
+  if (setup.restarts && (!two_way || jumps)) {
+    throw Error("restarts need two-way branching and chronological backtracking");
+  }
+  if ((guided || setup.learns()) && (!two_way || jumps)) {
+    throw Error("phases, distinct variables and learning need the strategy default or learn");
+  }
+  if (options.up_to_symmetry && (options.distinct || !options.assumptions.empty())) {
+    throw Error("up_to_symmetry goes with neither assumptions nor distinct variables");
+  }
+  for (const Atom& atom : options.assumptions) roster_of(model).require(atom.var);
+  for (const Phase& phase : options.phases) {
+    for (const Term term : phase.terms) roster_of(model).require(term.var());
+  }
+}
+
+}  // namespace
+
+bool implies_search(const Options& options) {
+  return options.strategy || options.var_order || options.value_order || options.restarts ||
+         options.observer != nullptr || options.limits.steps || !options.phases.empty() ||
+         !options.assumptions.empty() || options.distinct;
+}
+
+Setup search_setup(const Model& model, const Options& options, Goal goal) {
+  Setup setup{.strategy = options.strategy ? *options.strategy : strategy("default"),
+              .seed = options.seed,
+              .node_limit = options.limits.steps,
+              .observer = options.observer,
+              .obedience = options.obedience};
+  if (options.distinct && goal != Goal::solve) {
+    setup.distinct.resize(model.variable_count() + 1);
+    for (const Var var : *options.distinct) {
+      roster_of(model).require(var);
+      setup.distinct[var.index()] = true;
+    }
+  }
+  const bool guided = !options.phases.empty() || !setup.distinct.empty();
+  const bool chosen = options.strategy || options.var_order || options.value_order || guided;
+  const bool in_order = options.strategy || options.lexicographic;
+  setup.one_tree = options.strategy || options.observer != nullptr || guided;
+  setup.restarts = goal == Goal::solve && options.restarts.value_or(!chosen && !in_order);
+
+  const char* usual_order = in_order ? "input" : setup.restarts ? "dom-wdeg" : "dom";
+  if (setup.learns() && !options.lexicographic) usual_order = "activity";
+  setup.var_order = options.var_order.value_or(var_order(usual_order));
+  setup.value_order = options.value_order.value_or(value_order("min"));
+  const bool obedient = !options.phases.empty() && options.obedience == Obedience::always;
+  setup.by_activity =
+      setup.learns() && setup.var_order.name == "activity" && !obedient && setup.distinct.empty();
+  if (setup.by_activity) setup.restarts = options.restarts.value_or(true);
+  if (setup.restarts && !options.value_order && !options.lexicographic && !setup.learns()) {
+    setup.restart_value_order = value_order("random");
+  }
+  const bool solves_under = goal == Goal::solve && setup.learns();
+  (solves_under ? setup.assumptions : setup.premises) = options.assumptions;
+  check_options(model, options, setup);
+  add_phases(model, options, setup);
+
+  if (goal != Goal::list && !options.strategy && !guided && options.assumptions.empty()) {
+    setup.interchange = verify_interchange(model);
+  }
+  if (goal == Goal::count && setup.interchange.under_ceiling) setup.interchange = {};
+  return setup;
+}
+
+Setup learning_setup(const Model& model, Options options, Goal goal) {
+  options.strategy = strategy("learn");
+  return search_setup(model, options, goal);
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,151 @@
+#include "csp/local/detail/landscape.hpp"
+
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/base/detail/intervals.hpp"
+#include "csp/base/detail/lists.hpp"
+#include "csp/constraints/detail/grid_clashes.hpp"
+#include "csp/core/detail/recount.hpp"
+#include "csp/local/detail/audit.hpp"
+#include "csp/local/detail/part_evaluators.hpp"
+
+namespace csp::detail {
+
+/// Turns constraints into evaluators: their own, or those of their parts, or a recount.
+class Landscape::Reader final : public Parts {
+ public:
+  explicit Reader(Landscape& landscape) : landscape_(landscape) {}
+
+  void read(const Constraint& constraint) {
+    if (auto own = constraint.evaluator(landscape_.values_)) {
+      add(landscape_.violations_, std::move(own), indices_of(constraint.variables()),
+          [&](auto values) { return constraint.evaluator(values); });
+    } else if (!constraint.decompose(*this)) {
+      const auto broken = [&constraint](auto arguments) {
+        return constraint.holds(arguments) ? 0 : 1;
+      };
+      add_rule(indices_of(constraint.variables()), [&](auto values) {
+        return std::make_unique<Recount>(constraint.variables(), broken, values);
+      });
+    }
+  }
+
+  void read(const CostTerm& term) {
+    add(landscape_.costs_, evaluator_of(term, landscape_.values_), indices_of(term.variables()),
+        [&](auto values) {
+          return std::make_unique<Recount>(
+              term.variables(), [&term](auto arguments) { return term.cost(arguments); }, values);
+        });
+  }
+
+  void atom(const Atom& atom) override { landscape_.allowed_.impose(atom); }
+
+  void all_different(std::span<const Term> terms) override {
+    if (terms.size() < 2) return;
+    const Interval range = hull(terms, landscape_.model_.domains());
+    if (join_graph(terms, range)) return;
+    add_rule(indices_of(terms), [&](auto values) {
+      return equal_pairs({terms.begin(), terms.end()}, range, values);
+    });
+  }
+
+  void at_most(std::span<const Var> vars, Term limit) override {
+    auto all = indices_of(vars);
+    all.push_back(limit.var().index());
+    add_rule(std::move(all), [&](auto values) {
+      return above_limit({vars.begin(), vars.end()}, limit, values);
+    });
+  }
+
+  void finish_graph() {
+    if (graph_.pairs.empty()) return;
+    graph_.grid = {.band_rows = static_cast<Value>(graph_range_.size())};
+    graph_.origin = graph_range_.min;
+    graph_.lengths.resize(landscape_.values_.size());
+    for (const auto& [a, b] : graph_.pairs) graph_.lengths[a] = graph_.lengths[b] = 1;
+    std::vector<std::uint32_t> vars;
+    for (std::uint32_t var = 0; var < graph_.lengths.size(); ++var) {
+      if (graph_.lengths[var] != 0) vars.push_back(var);
+    }
+    add_rule(std::move(vars), [&](auto values) {
+      return std::make_unique<ClashTable>(landscape_.audit_ ? graph_ : std::move(graph_), values);
+    });
+  }
+
+ private:
+  /// Small groups of plain variables become edges of one graph, while its table stays small.
+  bool join_graph(std::span<const Term> terms, Interval range) {
+    if (terms.size() > 32) return false;
+    for (std::size_t i = 1; i < terms.size(); ++i) {
+      if (terms[i].offset() != terms[0].offset()) return false;
+      if (std::find(terms.begin(), terms.begin() + i, terms[i]) != terms.begin() + i) return false;
+    }
+    const Interval joined{std::min(graph_range_.min, range.min - terms[0].offset()),
+                          std::max(graph_range_.max, range.max - terms[0].offset())};
+    if (joined.size() > 1 << 14 ||
+        joined.size() * landscape_.values_.size() > ClashTable::max_entries) {
+      return false;
+    }
+    graph_range_ = joined;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      for (std::size_t j = i + 1; j < terms.size(); ++j) {
+        graph_.pairs.emplace_back(terms[i].var().index(), terms[j].var().index());
+      }
+    }
+    return true;
+  }
+
+  void add_rule(std::vector<std::uint32_t> vars, const EvaluatorMaker& make) {
+    add(landscape_.violations_, make(landscape_.values_), std::move(vars), make);
+  }
+
+  void add(Panel& panel, EvaluatorPtr evaluator, std::vector<std::uint32_t> vars,
+           const EvaluatorMaker& make_referee) const {
+    if (landscape_.audit_)
+      evaluator = audited(std::move(evaluator), make_referee, landscape_.values_);
+    panel.add(std::move(evaluator), std::move(vars));
+  }
+
+  Landscape& landscape_;
+  ClashTable::Layout graph_;
+  Interval graph_range_{INT64_MAX, INT64_MIN};
+};
+
+Landscape::Landscape(const Model& model, std::span<const CostTermPtr> terms, bool audit)
+    : model_(model), audit_(audit), values_(model.variable_count()), allowed_(model.domains()) {
+  Reader reader(*this);
+  for (const auto& constraint : model.constraints()) reader.read(*constraint);
+  reader.finish_graph();
+  for (const auto& term : terms) reader.read(*term);
+  allowed_.close();
+  violations_.close(values_.size());
+  costs_.close(values_.size());
+  ByVariable<Tie>::Entries ties;
+  for (const Tie& tie : violations_.ties()) {
+    if (std::ssize(tie.rows) == grid().rows()) ties.emplace_back(tie.leader, tie);
+  }
+  ties_ = {values_.size(), ties};
+  has_ties_ = !ties.empty();
+  for (std::uint32_t var = 0; var < values_.size(); ++var) {
+    if (allowed_.range(var).size() > 1) movable_.push_back(var);
+  }
+}
+
+void Landscape::jump(std::span<const Value> values) {
+  std::copy(values.begin(), values.end(), values_.begin());
+  violations_.reset();
+  if (audit_) check_violations();
+}
+
+void Landscape::check_violations() const {
+  if ((violations_.total() == 0) == satisfies(model_, values_)) return;
+  throw Error("audit: the evaluators and the predicates disagree on whether the model holds");
+}
+
+bool satisfies(const Model& model, std::span<const Value> values) {
+  const auto constraints = model.constraints();
+  return std::all_of(constraints.begin(), constraints.end(), [&](const ConstraintPtr& constraint) {
+    return constraint->holds(arguments_for(constraint->variables(), values));
+  });
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "csp/base/detail/by_variable.hpp"
+#include "csp/local/detail/allowed.hpp"
+#include "csp/local/detail/panel.hpp"
+#include "csp/model/model.hpp"
+
+namespace csp::detail {
+
+/// One thread's place in the space of all assignments, and what says how good each move from it is.
+class Landscape {
+ public:
+  /// The model's own costs and objective are ignored in favour of `terms`.
+  Landscape(const Model& model, std::span<const CostTermPtr> terms, bool audit);
+  Landscape(const Landscape&) = delete;
+  Landscape& operator=(const Landscape&) = delete;
+  ~Landscape() = default;
+
+  [[nodiscard]] const Allowed& allowed() const { return allowed_; }
+  /// The variables with a choice of values.
+  [[nodiscard]] std::span<const std::uint32_t> movable() const { return movable_; }
+  [[nodiscard]] Grid grid() const { return model_.grid().value_or(Grid{}); }
+  [[nodiscard]] std::span<const Value> values() const { return values_; }
+
+  /// The ties that the variable leads.
+  [[nodiscard]] std::span<const Tie> ties(std::uint32_t var) const { return ties_[var]; }
+  [[nodiscard]] bool has_ties() const { return has_ties_; }
+
+  Panel& violations() { return violations_; }
+  Panel& costs() { return costs_; }
+
+  /// Goes to these values, which must be allowed. The costs then need a `reset`.
+  void jump(std::span<const Value> values);
+
+  /// Makes a move that has been committed to the panels that are in use.
+  void make(Move move) {
+    for (const Shift& shift : move) values_[shift.var] = shift.to;
+    if (audit_) check_violations();
+  }
+
+ private:
+  class Reader;
+
+  void check_violations() const;
+
+  const Model& model_;
+  bool audit_;
+  std::vector<Value> values_;
+  Allowed allowed_;
+  std::vector<std::uint32_t> movable_;
+  Panel violations_;
+  Panel costs_;
+  ByVariable<Tie> ties_;
+  bool has_ties_ = false;
+};
+
+/// Whether the values satisfy the model, by the definitions of its constraints.
+bool satisfies(const Model& model, std::span<const Value> values);
+
+}  // namespace csp::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "csp/base/detail/stop.hpp"
+#include "csp/model/model.hpp"
+
+namespace csp::detail {
+
+/// Why a model does not fit a method or a kernel, as the end of a sentence.
+struct Misfit {
+  std::string reason;
+};
+
+template <typename T>
+using Fit = std::variant<T, Misfit>;
+
+/// A model of all-different and unary constraints, lowered to choices and resources. A solution is
+/// one live choice for each variable, such that no two choices take the same resource.
+///
+/// Choices are numbered variable by variable. Within one all-different, a variable's value number i
+/// takes resource `first_resource + i`.
+class Form {
+ public:
+  struct Seat {
+    std::uint32_t var;
+    std::uint32_t first_resource;
+  };
+
+  /// One all-different. Its seats are in order of variable.
+  struct Group {
+    std::vector<Seat> seats;
+    std::uint32_t first_resource;
+    std::uint32_t end_resource;
+  };
+
+  /// Where a variable sits.
+  struct Membership {
+    std::uint32_t group;
+    std::uint32_t first_resource;
+  };
+
+  /// Also kills the choices that a forced one rules out. If the run stops, the form is still right.
+  static Fit<Form> lower(const Model& model, const Stop& stop);
+
+  [[nodiscard]] bool infeasible() const { return infeasible_; }
+  [[nodiscard]] std::size_t variable_count() const { return domains_.size(); }
+  [[nodiscard]] Interval domain(std::uint32_t var) const { return domains_[var]; }
+  [[nodiscard]] std::uint32_t width(std::uint32_t var) const {
+    return first_choice_[var + 1] - first_choice_[var];
+  }
+
+  [[nodiscard]] std::size_t choice_count() const { return live_.size(); }
+  [[nodiscard]] std::uint32_t first_choice(std::uint32_t var) const { return first_choice_[var]; }
+  [[nodiscard]] std::uint32_t choice(std::uint32_t var, Value value) const {
+    return first_choice_[var] + static_cast<std::uint32_t>(value - domains_[var].min);
+  }
+  [[nodiscard]] std::uint32_t var_of(std::uint32_t choice) const { return var_of_[choice]; }
+  [[nodiscard]] std::uint32_t number_of(std::uint32_t choice) const {
+    return choice - first_choice_[var_of_[choice]];
+  }
+  [[nodiscard]] Value value_of(std::uint32_t choice) const {
+    return domains_[var_of_[choice]].min + number_of(choice);
+  }
+
+  [[nodiscard]] bool live(std::uint32_t choice) const { return live_[choice] != 0; }
+  [[nodiscard]] std::uint32_t live_count(std::uint32_t var) const { return live_count_[var]; }
+  /// Bit i says whether value number i is live. The width must be at most 64.
+  [[nodiscard]] std::uint64_t live_mask(std::uint32_t var) const;
+
+  /// A live value of each variable, which is the value of one that has no choice.
+  [[nodiscard]] std::vector<Value> forced_values() const;
+
+  [[nodiscard]] std::span<const Group> groups() const { return groups_; }
+  /// In order of resource.
+  [[nodiscard]] std::span<const Membership> memberships(std::uint32_t var) const {
+    return memberships_[var];
+  }
+
+ private:
+  class Reader;
+
+  explicit Form(std::span<const Interval> domains);
+  void add_group(std::vector<Term> terms);
+  void kill(std::uint32_t choice);
+  bool reduce(const Group& group, std::vector<std::uint32_t>& takers);
+
+  std::vector<Interval> domains_;
+  std::vector<std::uint32_t> first_choice_;
+  std::vector<std::uint32_t> var_of_;
+  std::vector<char> live_;
+  std::vector<std::uint32_t> live_count_;
+  std::vector<Group> groups_;
+  std::vector<std::vector<Membership>> memberships_;
+  std::uint32_t resource_count_ = 0;
+  bool infeasible_ = false;
+};
+
+}  // namespace csp::detail

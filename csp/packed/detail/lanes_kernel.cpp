@@ -1,0 +1,197 @@
+// All lanes sweep together. After each sweep a failed lane pops its stack, a lane that fixed
+// nothing branches, and a finished lane takes the next job.
+
+#include "csp/packed/detail/lanes_kernel.hpp"
+
+#include <algorithm>
+
+#include "csp/packed/detail/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "csp/packed/detail/lanes_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "csp/packed/detail/lanes_sweep-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace csp::detail::HWY_NAMESPACE {
+
+template <typename Lane>
+class Lanes final : public LanesKernel {
+ public:
+  Lanes(const Sweep& sweep, const Stop& stop)
+      : stop_(stop),
+        size_(sweep.domains.size()),
+        initial_(sweep.domains.begin(), sweep.domains.end()),
+        scratch_(size_),
+        nodes_(sweep) {}
+
+  bool run(Jobs& jobs, std::span<Tally> tallies, const Rules& rules) override {
+    jobs_ = &jobs;
+    tallies_ = tallies;
+    rules_ = rules;
+    next_job_ = 0;
+    for (Search& search : searches_) search.end();
+    while (!stop_.requested()) {
+      bool busy = false;
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        busy = searches_[lane].tally != nullptr || take_work(lane) || busy;
+      }
+      if (!busy) return true;
+      nodes_.sweep(report_);
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        if (searches_[lane].tally != nullptr) step(lane);
+      }
+    }
+    return false;
+  }
+
+ private:
+  static constexpr std::size_t lanes = Nodes<Lane>::lanes;
+  static constexpr Lane unknown = static_cast<Lane>(~Lane{0});
+
+  struct Search {
+    /// Null while the lane is idle.
+    Tally* tally = nullptr;
+    /// The open variables before the last sweep.
+    Lane open = unknown;
+    /// The branches not yet taken are the frames from `bottom` to `top`, each a set of domains.
+    std::vector<Lane> frames;
+    std::size_t bottom = 0;
+    std::size_t top = 0;
+
+    void end() {
+      tally = nullptr;
+      bottom = top = 0;
+    }
+  };
+
+  template <typename Word>
+  void load(std::size_t lane, const Word* domains) {
+    auto* rows = nodes_.domains();
+#pragma GCC unroll 8
+    for (std::size_t var = 0, end = size_; var < end; ++var) {
+      rows[var][lane] = static_cast<Lane>(domains[var]);
+    }
+    searches_[lane].open = unknown;
+  }
+
+  template <typename Word>
+  void save(std::size_t lane, Word* domains) {
+    const auto* rows = nodes_.domains();
+#pragma GCC unroll 8
+    for (std::size_t var = 0, end = size_; var < end; ++var) domains[var] = rows[var][lane];
+  }
+
+  bool take_work(std::size_t lane) {
+    if (next_job_ < tallies_.size()) {
+      scratch_ = initial_;
+      jobs_->start(next_job_, scratch_);
+      load(lane, scratch_.data());
+      searches_[lane].tally = &tallies_[next_job_++];
+      return true;
+    }
+    if (!rules_.share) return false;
+    // The oldest branch of the deepest stack is likely the largest piece of work.
+    Search& donor =
+        *std::ranges::max_element(searches_, {}, [](auto& s) { return s.top - s.bottom; });
+    if (donor.top == donor.bottom) return false;
+    load(lane, &donor.frames[size_ * donor.bottom++]);
+    searches_[lane].tally = donor.tally;
+    ++donor.tally->nodes;
+    return true;
+  }
+
+  void step(std::size_t lane) {
+    Search& search = searches_[lane];
+    if (search.tally->solutions == rules_.most_solutions || search.tally->gave_up) {
+      // Another lane has ended the job.
+      search.end();
+    } else if (report_.failed[lane] != 0) {
+      backtrack(lane);
+    } else if (report_.open[lane] != search.open) {
+      search.open = report_.open[lane];
+    } else if (search.open > 0) {
+      branch(lane);
+    } else {
+      if (search.tally->solutions++ == 0) {
+        save(lane, scratch_.data());
+        jobs_->found(static_cast<std::size_t>(search.tally - tallies_.data()), scratch_);
+      }
+      backtrack(lane);
+    }
+  }
+
+  void backtrack(std::size_t lane) {
+    Search& search = searches_[lane];
+    Tally& tally = *search.tally;
+    if (tally.solutions == rules_.most_solutions || search.top == search.bottom) {
+      search.end();
+    } else if (++tally.nodes > rules_.most_nodes) {
+      tally.gave_up = true;
+      search.end();
+    } else {
+      load(lane, &search.frames[size_ * --search.top]);
+    }
+  }
+
+  /// The open variable with the fewest values, and among those the one in the largest crowd.
+  std::size_t smallest_domain(std::size_t lane) {
+    const auto* rows = nodes_.domains();
+    std::uint32_t best = 0;
+    for (std::uint32_t var = 0; var < size_; ++var) {
+      const auto values = static_cast<std::uint32_t>(hwy::PopCount(rows[var][lane]));
+      const auto key = (64 - values) << 20 | nodes_.crowd(var, lane) << Nodes<Lane>::var_bits | var;
+      best = std::max(best, values > 1 ? key : 0);
+    }
+    return best;
+  }
+
+  void branch(std::size_t lane) {
+    Search& search = searches_[lane];
+    const std::size_t key =
+        report_.branch[lane] != 0 ? report_.branch[lane] : smallest_domain(lane);
+    const std::size_t var = key % (1U << Nodes<Lane>::var_bits);
+    if (search.frames.size() == size_ * search.top) search.frames.resize(size_ * (search.top + 8));
+    Lane* frame = &search.frames[size_ * search.top++];
+    save(lane, frame);
+    frame[var] &= static_cast<Lane>(frame[var] - 1);
+    nodes_.domains()[var][lane] ^= frame[var];
+    --search.open;
+    ++search.tally->nodes;
+  }
+
+  const Stop& stop_;
+  std::size_t size_;
+  std::vector<std::uint32_t> initial_;
+  std::vector<std::uint32_t> scratch_;
+  Nodes<Lane> nodes_;
+  typename Nodes<Lane>::Report report_{};
+  std::array<Search, lanes> searches_;
+
+  Jobs* jobs_ = nullptr;
+  std::span<Tally> tallies_;
+  Rules rules_;
+  std::size_t next_job_ = 0;
+};
+
+std::unique_ptr<LanesKernel> make_lanes(const Sweep& sweep, const Stop& stop) {
+  if (sweep.lane_bits == 16) return std::make_unique<Lanes<std::uint16_t>>(sweep, stop);
+  return std::make_unique<Lanes<std::uint32_t>>(sweep, stop);
+}
+
+}  // namespace csp::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace csp::detail {
+
+HWY_EXPORT(make_lanes);
+
+std::unique_ptr<LanesKernel> LanesKernel::make(const Sweep& sweep, const Stop& stop) {
+  return HWY_DYNAMIC_DISPATCH(make_lanes)(sweep, stop);
+}
+
+}  // namespace csp::detail
+#endif

@@ -1,0 +1,192 @@
+// The SIMD part of the lanes kernel. Highway includes this file once for each target.
+
+#if defined(CSP_PACKED_LANES_SWEEP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CSP_PACKED_LANES_SWEEP_INL
+#undef CSP_PACKED_LANES_SWEEP_INL
+#else
+#define CSP_PACKED_LANES_SWEEP_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <vector>
+
+#include "csp/packed/detail/sweep.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace csp::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The domains of as many search nodes as a vector has lanes: one vector for each variable.
+template <typename Lane>
+class Nodes {
+  using D = hn::ScalableTag<Lane>;
+  using V = hn::Vec<D>;
+
+ public:
+  static constexpr std::size_t lanes = hn::MaxLanes(D());
+  static constexpr int var_bits = 10;
+  static_assert(Masks::max_variables <= 1 << var_bits);
+
+  struct alignas(lanes * sizeof(Lane)) Row : std::array<Lane, lanes> {};
+
+  /// What a sweep found in each lane.
+  struct Report {
+    /// Not zero after a contradiction.
+    Row failed;
+    /// The number of variables with more than one value.
+    Row open;
+    /// The best variable with two values, in the low `var_bits`, or all zero if there is none.
+    Row branch;
+  };
+
+  explicit Nodes(const Sweep& sweep)
+      : sweep_(sweep), domains_(sweep.domains.size()), crowds_(sweep.groups.size() + 1) {
+    for (const std::uint32_t var : sweep.members) members_.push_back(domains_[var].data());
+    for (const auto& [a, b, c] : sweep.groups_of) {
+      crowds_of_.push_back({crowds_[a].data(), crowds_[b].data(), crowds_[c].data()});
+    }
+  }
+
+  Row* domains() { return domains_.data(); }
+
+  /// How many open variables share groups with this one. More of them make a better branch.
+  [[nodiscard]] std::uint32_t crowd(std::size_t var, std::size_t lane) const {
+    const auto& [a, b, c] = crowds_of_[var];
+    return (std::uint32_t{a[lane]} + b[lane] + c[lane]) >> var_bits;
+  }
+
+  /// Each step sees what the steps before it removed. A sweep that fixes nothing has checked every
+  /// group.
+  void sweep(Report& report) {
+    V failed = hn::Zero(D());
+    Row* crowd = crowds_.data();
+    for (const Sweep::Group& group : sweep_.groups) {
+      // Unrolling keeps a group in registers. Nine is the most that AVX2 has room for.
+      const V broken = group.shifted     ? revise<0, true>(group, *crowd)
+                       : group.size == 9 ? revise<9, false>(group, *crowd)
+                                         : revise<0, false>(group, *crowd);
+      failed = hn::Or(failed, broken);
+      ++crowd;
+    }
+    for (const Sweep::Overlap& overlap : sweep_.overlaps) {
+      if (overlap.size == 6) {
+        equalise<6>(overlap);
+      } else {
+        equalise<0>(overlap);
+      }
+    }
+    survey(failed, report);
+  }
+
+ private:
+  static HWY_INLINE V without_lowest(V bits) {
+    return hn::And(bits, hn::Sub(bits, hn::Set(D(), 1)));
+  }
+
+  static HWY_INLINE V where_zero(V bits) {
+    return hn::VecFromMask(D(), hn::Eq(bits, hn::Zero(D())));
+  }
+
+  /// Removes the fixed values from the other members, and fixes a member that is the last place of
+  /// a needed value. `Unrolled` is the group's size, or 0 for any size.
+  template <std::size_t Unrolled, bool Shifted>
+  HWY_INLINE V revise(const Sweep::Group& group, Row& crowd) {
+    const D d;
+    const std::size_t size = Unrolled == 0 ? group.size : Unrolled;
+    Lane* const* const members = &members_[group.first];
+    const int* const shifts = &sweep_.shifts[group.first];
+    const auto load = [&](std::size_t i) HWY_ATTR {
+      const V domain = hn::Load(d, members[i]);
+      return Shifted ? hn::ShiftLeftSame(domain, shifts[i]) : domain;
+    };
+
+    V own[Unrolled == 0 ? 32 : Unrolled];  // NOLINT(*-avoid-c-arrays)
+    V taken = hn::Zero(d);
+    V clash = hn::Zero(d);
+    V once = hn::Zero(d);
+    V twice = hn::Zero(d);
+    V open = hn::Set(d, static_cast<Lane>(size));
+#pragma GCC unroll 9
+    for (std::size_t i = 0; i < size; ++i) {
+      const V domain = load(i);
+      const V is_fixed = where_zero(without_lowest(domain));
+      own[i] = hn::And(domain, is_fixed);
+      open = hn::Add(open, is_fixed);
+      clash = hn::OrAnd(clash, taken, own[i]);
+      taken = hn::Or(taken, own[i]);
+      twice = hn::OrAnd(twice, once, domain);
+      once = hn::Or(once, domain);
+    }
+    hn::Store(hn::ShiftLeft<var_bits>(open), d, crowd.data());
+
+    const V needed = hn::Set(d, static_cast<Lane>(group.needed));
+    const V last_places = hn::AndNot(twice, needed);
+#pragma GCC unroll 9
+    for (std::size_t i = 0; i < size; ++i) {
+      const V domain = load(i);
+      const V forced = hn::OrAnd(own[i], domain, last_places);
+      const V left = hn::OrAnd(forced, hn::AndNot(taken, domain), where_zero(forced));
+      hn::Store(Shifted ? hn::ShiftRightSame(left, shifts[i]) : left, d, members[i]);
+    }
+    return hn::Or(clash, hn::AndNot(once, needed));
+  }
+
+  template <std::size_t Unrolled>
+  HWY_INLINE void equalise(const Sweep::Overlap& overlap) {
+    const D d;
+    const std::size_t size = Unrolled == 0 ? overlap.size : Unrolled;
+    Lane* const* const members = &members_[overlap.first];
+    constexpr std::size_t most = 2 * (Unrolled == 0 ? 32 : Unrolled);
+    Lane* places[most];                       // NOLINT(*-avoid-c-arrays)
+    V domains[most];                          // NOLINT(*-avoid-c-arrays)
+    V sides[2] = {hn::Zero(d), hn::Zero(d)};  // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < 2 * size; ++i) {
+      places[i] = members[i];
+      domains[i] = hn::Load(d, places[i]);
+      sides[i % 2] = hn::Or(sides[i % 2], domains[i]);
+    }
+    const V both = hn::And(sides[0], sides[1]);
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < 2 * size; ++i) hn::Store(hn::And(domains[i], both), d, places[i]);
+  }
+
+  HWY_INLINE void survey(V failed, Report& report) const {
+    const D d;
+    V open = hn::Set(d, static_cast<Lane>(domains_.size()));
+    V least = hn::Set(d, 1);
+    V branch = hn::Zero(d);
+    V number = hn::Zero(d);
+    const Row* row = domains_.data();
+    for (const auto& [a, b, c] : crowds_of_) {
+      const V domain = hn::Load(d, (row++)->data());
+      const V rest = without_lowest(domain);
+      const V is_fixed = where_zero(rest);
+      const V has_two = hn::AndNot(is_fixed, where_zero(without_lowest(rest)));
+      const V key =
+          hn::Add(hn::Add(hn::Load(d, a), hn::Load(d, b)), hn::Add(hn::Load(d, c), number));
+      branch = hn::Max(branch, hn::And(key, has_two));
+      open = hn::Add(open, is_fixed);
+      least = hn::Min(least, domain);
+      number = hn::Add(number, hn::Set(d, 1));
+    }
+    hn::Store(hn::Or(failed, where_zero(least)), d, report.failed.data());
+    hn::Store(open, d, report.open.data());
+    hn::Store(branch, d, report.branch.data());
+  }
+
+  const Sweep& sweep_;
+  std::vector<Row> domains_;
+  /// For each group, the number of its open members, shifted above a variable's number.
+  std::vector<Row> crowds_;
+  std::vector<Lane*> members_;
+  std::vector<std::array<const Lane*, 3>> crowds_of_;
+};
+
+}  // namespace csp::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,117 @@
+// Counting by search. A large tree is cut into units: the subtrees below a frontier of nodes.
+
+#include <utility>
+
+#include "csp/search/detail/search.hpp"
+
+namespace csp::detail {
+namespace {
+
+/// Counts the rest of the solver's tree. A solution that uses k of the n interchangeable values
+/// stands for n (n - 1) ... (n - k + 1) solutions.
+CountResult count_tree(Solver& solver, std::size_t interchangeable) {
+  std::vector<std::uint64_t> by_values_used(1);
+  auto outcome = solver.next();
+  for (; outcome == Solver::Outcome::solution; outcome = solver.next()) {
+    if (solver.values_used() >= by_values_used.size()) {
+      by_values_used.resize(solver.values_used() + 1);
+    }
+    ++by_values_used[solver.values_used()];
+  }
+  Count total;
+  Count renamings = 1;
+  for (std::size_t used = 0; used < by_values_used.size(); ++used) {
+    total += renamings * by_values_used[used];
+    renamings *= interchangeable - used;
+  }
+  return {count_status(outcome == Solver::Outcome::exhausted, total), total, {}};
+}
+
+class SubtreeJob final : public CountJob {
+ public:
+  SubtreeJob(const Model& model, const Setup& setup, std::span<const Var> scope, Subtrees subtrees)
+      : model_(model),
+        setup_(setup),
+        scope_(scope.begin(), scope.end()),
+        subtrees_(std::move(subtrees)) {}
+
+  [[nodiscard]] std::size_t units() const override { return subtrees_.size(); }
+
+  [[nodiscard]] Recipe recipe() const override {
+    return {std::string(subtrees_scheme), subtrees_.numbers()};
+  }
+
+  /// A step on an interchangeable value stands for those on others.
+  void describe(Digest& digest) const override {
+    digest.add_list(setup_.interchange.values);
+    digest.add_list(setup_.interchange.members);
+  }
+
+  [[nodiscard]] std::unique_ptr<Worker> worker(const Stop& stop) const override {
+    return std::make_unique<SubtreeWorker>(*this, stop);
+  }
+
+ private:
+  class SubtreeWorker final : public Worker {
+   public:
+    SubtreeWorker(const SubtreeJob& job, const Stop& stop)
+        : job_(job), solver_(job.model_, job.setup_, stop) {}
+
+    std::optional<Count> count(std::size_t unit) override {
+      solver_.begin(job_.scope_, job_.subtrees_.path(unit));
+      const auto result = count_tree(solver_, job_.setup_.interchange.values.size());
+      if (result.status == Status::unknown) return std::nullopt;
+      return result.solutions;
+    }
+
+    [[nodiscard]] Stats stats() const override { return solver_.stats(); }
+
+   private:
+    const SubtreeJob& job_;
+    Solver solver_;
+  };
+
+  const Model& model_;
+  const Setup& setup_;
+  std::vector<Var> scope_;
+  Subtrees subtrees_;
+};
+
+}  // namespace
+
+std::unique_ptr<CountJob> subtree_job(const Model& model, const Setup& setup,
+                                      std::span<const Var> scope, const Recipe* recipe,
+                                      const Stop& stop) {
+  if (recipe != nullptr) {
+    if (recipe->scheme != subtrees_scheme) throw OtherCut();
+    return std::make_unique<SubtreeJob>(model, setup, scope, Subtrees(model, *recipe));
+  }
+  Solver solver(model, setup, stop);
+  return std::make_unique<SubtreeJob>(model, setup, scope, Subtrees(solver, scope, true));
+}
+
+SearchCounter::SearchCounter(const Model& model, const Setup& setup, const Run& run)
+    : model_(model), setup_(setup), run_(run), solver_(model, setup, run.stop) {}
+
+CountResult SearchCounter::count(std::span<const Var> scope) {
+  bool alive = false;
+  if (setup_.one_tree) {
+    solver_.begin();
+  } else {
+    alive = solver_.begin(scope);
+  }
+  // Every worker builds the whole model, which a small part of it would not repay.
+  const bool cut = alive && !setup_.node_limit && 16 * scope.size() >= model_.variable_count() &&
+                   Subtrees::worth_cutting(solver_, scope);
+  if (!cut) return count_tree(solver_, setup_.interchange.values.size());
+  Subtrees subtrees(solver_, scope, false);
+  unit_cost_ += subtrees.cost();
+  if (run_.stop.requested()) return {};
+  auto result = run_job(SubtreeJob(model_, setup_, scope, std::move(subtrees)), run_);
+  unit_cost_ += std::exchange(result.stats, {});
+  return result;
+}
+
+Stats SearchCounter::stats() const { return solver_.stats() += unit_cost_; }
+
+}  // namespace csp::detail

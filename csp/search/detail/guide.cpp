@@ -1,0 +1,105 @@
+#include "csp/search/detail/guide.hpp"
+
+#include <algorithm>
+
+#include "csp/constraints/detail/reasoning.hpp"
+
+namespace csp::detail {
+namespace {
+
+constexpr std::uint64_t failures_per_run = 50;
+constexpr std::uint64_t failures_per_neighbourhood = 60;
+/// How long `Obedience::at_first` lasts if no solution comes.
+constexpr std::uint64_t obedient_failures = 2000;
+
+}  // namespace
+
+Guide::Guide(const Model& model, const Setup& setup, ClauseBase* clauses)
+    : model_(model),
+      setup_(setup),
+      clauses_(clauses),
+      phases_(model, setup.phases, setup.seed),
+      lengths_{Restarts(failures_per_run), Restarts(failures_per_run), Restarts(failures_per_run),
+               Restarts(failures_per_run)} {}
+
+std::optional<Atom> Guide::choose(Store& store) {
+  if (aim_ && !store.entails(*aim_) && !store.entails(!*aim_)) return aim_;
+  if (way_ == by_phases) return phases_.choose(store, {});
+  if (way_ == by_neighbourhood) {
+    if (const auto restored = neighbourhood_->choose(store)) return restored;
+  }
+  const auto liked = way_ == by_best ? std::span<const Value>(best_) : std::span<const Value>();
+  const auto active = clauses_->most_active();
+  if (!active) return phases_.choose(store, liked);
+  return liked.empty() || active->holds(liked[active->var.index()]) ? *active : !*active;
+}
+
+bool Guide::run_is_over(std::uint64_t failures) const {
+  return failures >= run_end_ || (way_ == by_neighbourhood && neighbourhood_->exhausted());
+}
+
+void Guide::follow(std::span<const Value> best) {
+  best_.assign(best.begin(), best.end());
+  improved_ = true;
+}
+
+bool Guide::obeys(std::uint64_t failures) const {
+  if (!setup_.by_activity) return true;
+  return setup_.own_phases > 0 && setup_.obedience == Obedience::at_first && best_.empty() &&
+         failures < obedient_failures;
+}
+
+Guide::Way Guide::next_way() const {
+  Way next = by_activity;
+  for (const Way way : {by_phases, by_best, by_neighbourhood}) {
+    const bool possible = way == by_phases ? setup_.own_phases > 0 : !best_.empty();
+    if (possible && spent_[way] < spent_[next]) next = way;
+  }
+  return next;
+}
+
+void Guide::aim(const Store& store, bool improved) {
+  aim_.reset();
+  stride_ = improved ? std::min(2 * stride_, max_value) : std::max<Value>(stride_ / 8, 1);
+  if (stride_ < 4) return;
+  const auto [term, maximise] = *model_.objective();
+  // The demand for a better solution is the bound.
+  stride_ = std::min(stride_, store.max(term) - store.min(term) + 1);
+  aim_ = maximise ? at_or_above(term, store.min(term) + stride_ / 2)
+                  : at_or_below(term, store.max(term) - stride_ / 2);
+}
+
+void Guide::start_run(Store& store, std::uint64_t failures) {
+  const bool improved = std::exchange(improved_, false);
+  const auto work = clauses_->work() - std::exchange(work_at_start_, clauses_->work());
+  if (obeys(failures)) {
+    run_end_ = setup_.by_activity ? obedient_failures : UINT64_MAX;
+    if (setup_.restarts && !setup_.by_activity) run_end_ = failures + lengths_[way_].next_length();
+    return;
+  }
+
+  if (way_ == by_neighbourhood && !improved && !aim_) neighbourhood_->resize();
+  for (double& merit : merit_) merit *= 0.98;
+  if (improved) merit_[way_] = 1;
+  constexpr std::array<double, ways> balanced{0.5, 1, 1, 0.3};
+  double share = best_.empty() ? 1 : balanced[way_];
+  if (way_ == by_neighbourhood && setup_.favours_neighbourhoods) share = 20;
+  spent_[way_] += static_cast<double>(work + 100) / (share + 2 * merit_[way_]);
+  // A way that has only now become possible does not get the others' past as well.
+  const double floor = spent_[by_activity] - 1e6;
+  for (double& spent : spent_) spent = std::max(spent, floor);
+
+  if (!improved || way_ == by_phases) way_ = next_way();
+  if (!best_.empty()) aim(store, improved);
+  run_end_ = failures + (way_ == by_neighbourhood || aim_ ? failures_per_neighbourhood
+                                                          : lengths_[way_].next_length());
+  if (!setup_.restarts) run_end_ = UINT64_MAX;
+  if (way_ != by_neighbourhood) return;
+  if (!neighbourhood_) {
+    const auto count = setup_.own_phases > 0 ? setup_.own_phases : setup_.phases.size();
+    neighbourhood_.emplace(model_, std::span(setup_.phases).first(count), setup_.seed);
+  }
+  neighbourhood_->draw(store, best_);
+}
+
+}  // namespace csp::detail
