@@ -10,9 +10,9 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::bench {
 namespace {

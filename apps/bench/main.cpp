@@ -10,8 +10,8 @@
 
 #include "apps/bench/contest.hpp"
 #include "apps/bench/plots.hpp"
-#include "problems/common/csv.hpp"
-#include "problems/common/files.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/output.hpp"
 
 namespace ferz::bench {
 namespace {

@@ -7,9 +7,10 @@
 #include "apps/ferz/tracing.hpp"
 #include "apps/ferz/views.hpp"
 #include "problems/colouring/check.hpp"
+#include "problems/colouring/detail/layout.hpp"
 #include "problems/colouring/model.hpp"
 #include "problems/colouring/picture.hpp"
-#include "problems/common/files.hpp"
+#include "problems/common/detail/output.hpp"
 
 namespace ferz::cli {
 namespace {
@@ -89,7 +90,7 @@ Exit ColourCommand::run(Output& output) {
   Lines lines(input.stream(), input.name(), colouring::max_graph_line);
   graph_ = colouring::read_graph(lines);
   for (const auto& warning : graph_.warnings) say(warning);
-  if (svg_) colouring::check_drawable(graph_.graph);
+  if (svg_) colouring::detail::check_drawable(graph_.graph);
   if (check_) return check(output);
   if (settings_.trace) start_trace(input.short_name());
   if (!count_) {

@@ -9,8 +9,8 @@
 #include <iostream>
 #include <system_error>
 
+#include "problems/common/detail/output.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
 
 namespace ferz::cli {
 namespace {

@@ -4,7 +4,8 @@
 
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/scheduling.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
+#include "problems/timetable/detail/sittings.hpp"
 #include "problems/timetable/fewest.hpp"
 #include "problems/timetable/toronto.hpp"
 
@@ -71,7 +72,7 @@ Examples:
 
   [[nodiscard]] timetable::Session with_periods(int count) const {
     if (plan_) return plan_->numbered(count, per_day_, !periods_);
-    timetable::Session session{toronto_, timetable::numbered_sittings(count)};
+    timetable::Session session{toronto_, timetable::detail::numbered_sittings(count)};
     session.problem.periods_per_day = count;
     return session;
   }
@@ -82,7 +83,7 @@ Examples:
   timetable::Given read_answer(Lines& lines, bool outdated) override {
     timetable::Session wide;
     if (!periods_) {
-      wide = {problem(), timetable::numbered_sittings(periods_of_any_answer)};
+      wide = {problem(), timetable::detail::numbered_sittings(periods_of_any_answer)};
       wide.problem.periods_per_day = periods_of_any_answer;
     }
     const timetable::Session& session = periods_ ? session_ : wide;
@@ -112,11 +113,11 @@ Examples:
     return plan_ ? session_csv(session_, answer, partial) : toronto_solution(problem(), answer);
   }
 
-  [[nodiscard]] std::string page(const timetable::Handout& handout) const override {
+  [[nodiscard]] std::string page(const timetable::detail::Handout& handout) const override {
     return session_page(session_, handout);
   }
 
-  [[nodiscard]] timetable::Term calendar_term() const override {
+  [[nodiscard]] timetable::detail::Term calendar_term() const override {
     const auto& sittings = session_.sittings;
     const bool dated = sittings[0].date.has_value();
     const bool timed = std::all_of(sittings.begin(), sittings.end(),
@@ -124,8 +125,8 @@ Examples:
     return term(dated ? problem().periods_per_day : per_day_, 180, dated, timed);
   }
 
-  void calendars(const timetable::Timetable& answer, const timetable::Term& days,
-                 const timetable::CalendarSink& sink) const override {
+  void calendars(const timetable::Timetable& answer, const timetable::detail::Term& days,
+                 const timetable::detail::CalendarSink& sink) const override {
     session_calendars(session_, answer, days, sink);
   }
 

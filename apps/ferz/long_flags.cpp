@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "apps/ferz/cluster.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <chrono>
 #include <condition_variable>
 
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::cli {
 

@@ -6,11 +6,11 @@
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/tracing.hpp"
 #include "apps/ferz/views.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/queens/check.hpp"
+#include "problems/queens/detail/notation.hpp"
 #include "problems/queens/model.hpp"
-#include "problems/queens/notation.hpp"
 #include "problems/queens/picture.hpp"
 
 namespace ferz::cli {
@@ -47,7 +47,7 @@ class QueensCommand {
   std::optional<std::string> placed_;
   std::optional<std::string> svg_;
   std::optional<std::string> check_;
-  std::optional<queens::LineWriter> line_writer_;
+  std::optional<queens::detail::LineWriter> line_writer_;
   std::uint64_t printed_ = 0;
 };
 
@@ -55,7 +55,7 @@ CLI::Option* add_squares(CLI::App& command, const std::string& name,
                          std::vector<queens::Square>& squares, const std::string& help) {
   const auto store = [&squares, name](const std::vector<std::string>& texts) {
     for (const auto& text : texts) {
-      const auto square = queens::parse_square(text);
+      const auto square = queens::detail::parse_square(text);
       if (!square) {
         throw Error(fmt::format("{} takes a square such as d4 or 4,4, not {}", name, quote(text)));
       }
@@ -68,7 +68,7 @@ CLI::Option* add_squares(CLI::App& command, const std::string& name,
 }
 
 void QueensCommand::add_flags(CLI::App& command) {
-  add_integer(command, "N", &board_.size, 1, queens::Board::max_local_size, "The size of the board")
+  add_integer(command, "N", &board_.size, 1, queens::Board::max_size, "The size of the board")
       ->required()
       ->type_name("");
   auto* first = command.add_flag("--first", first_, "The lexicographically first solution");
@@ -130,13 +130,13 @@ void QueensCommand::read_placed() {
     throw Error("--placed and --check cannot both be standard input");
   }
   Input input(*placed_);
-  Lines lines(input.stream(), input.name(), queens::longest_line(board_.size));
-  const auto squares = queens::read_placed(lines, board_.size);
+  Lines lines(input.stream(), input.name(), queens::detail::longest_line(board_.size));
+  const auto squares = queens::detail::read_placed(lines, board_.size);
   board_.placed.insert(board_.placed.end(), squares.begin(), squares.end());
 }
 
 void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
-  if (board_.size <= queens::Board::max_size) return;
+  if (board_.size <= queens::detail::max_listed_size) return;
   const bool local =
       options.method == csp::Method::automatic || options.method == csp::Method::local;
   const bool pruning = options.strategy || options.var_order || options.value_order;
@@ -145,13 +145,14 @@ void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
   if (first_ || all_ || count_) what = "--first, --all, --limit or --count";
   if (as_board_ || svg_) what = "--board or --svg";
   if (what == nullptr) return;
-  throw Error(fmt::format("with {}, N must be from 1 to {}", what, queens::Board::max_size));
+  throw Error(
+      fmt::format("with {}, N must be from 1 to {}", what, queens::detail::max_listed_size));
 }
 
 Exit QueensCommand::check(Output& output) const {
   Input input(*check_);
-  Lines lines(input.stream(), input.name(), queens::longest_line(board_.size));
-  const auto answers = queens::read_answers(lines, board_.size);
+  Lines lines(input.stream(), input.name(), queens::detail::longest_line(board_.size));
+  const auto answers = queens::detail::read_answers(lines, board_.size);
   std::vector<std::string> faults;
   for (const auto& answer : answers) {
     const auto where = answers.size() > 1 ? fmt::format("line {}: ", answer.line) : "";
@@ -214,13 +215,13 @@ void QueensCommand::print(queens::Columns columns, const csp::Stats& stats, Outp
   ++printed_;
   if (settings_.json) {
     Json answer{{"n", board_.size}, {"solution", std::vector(columns.begin(), columns.end())}};
-    if (as_chess_) answer["chess"] = queens::chess_notation(columns);
+    if (as_chess_) answer["chess"] = queens::detail::chess_notation(columns);
     if (as_board_) answer["board"] = queens::text_board(board_, columns);
     output.write(json_line(csp::Status::solved, answer, stats));
     return;
   }
   if (as_board_) output.write((printed_ > 1 ? "\n" : "") + queens::text_board(board_, columns));
-  if (as_chess_) output.write(queens::chess_notation(columns) + "\n");
+  if (as_chess_) output.write(queens::detail::chess_notation(columns) + "\n");
   if (!as_board_ && !as_chess_) output.write(line_writer_->line(columns));
 }
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "problems/common/files.hpp"
+#include "problems/common/detail/output.hpp"
 
 namespace ferz::cli {
 namespace {

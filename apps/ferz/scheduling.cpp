@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "apps/ferz/tracing.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/table.hpp"
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/table.hpp"
+#include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/model.hpp"
-#include "problems/timetable/moves.hpp"
 
 namespace ferz::cli {
 namespace {
@@ -18,7 +18,7 @@ constexpr double default_scheduling_seconds = 60;
 /// sooner if there are few events.
 constexpr std::uint64_t patience_per_event = 100'000;
 
-std::string move_sentence(const timetable::Problem& problem, const timetable::Move& move) {
+std::string move_sentence(const timetable::Problem& problem, const timetable::detail::Move& move) {
   const auto at = [&](const timetable::Placement& place) {
     return period_name(problem, place.period) +
            (place.room ? " in " + problem.rooms[*place.room] : "");
@@ -148,7 +148,7 @@ Exit SchedulingCommand::search(Output& output) {
 }
 
 /// A partial timetable never replaces a file, and gets no calendars.
-void SchedulingCommand::hand_out(const timetable::Handout& handout) {
+void SchedulingCommand::hand_out(const timetable::detail::Handout& handout) {
   if (output_) {
     std::filesystem::path path = *output_;
     if (std::error_code unknown; handout.partial != nullptr && is_regular_file(path, unknown)) {
@@ -193,7 +193,7 @@ Json SchedulingCommand::answer_fields(const timetable::Result& result) const {
   }
   if (!old_) return answer;
   answer["moves"] = Json::array();
-  for (const auto& [event, from, to] : moves(problem(), *old_, places))
+  for (const auto& [event, from, to] : timetable::detail::moves(problem(), *old_, places))
     answer["moves"].push_back(about(event, {{"from", where(from)}, {"to", where(to)}}));
   return answer;
 }
@@ -205,7 +205,7 @@ Exit SchedulingCommand::print(const timetable::Result& result, Output& output) {
                                                             : nullptr;
   std::vector<std::string> changes;
   if (places != nullptr && old_) {
-    for (const auto& move : moves(problem(), *old_, *places))
+    for (const auto& move : timetable::detail::moves(problem(), *old_, *places))
       changes.push_back(move_sentence(problem(), move));
   }
   if (places != nullptr) hand_out({title(), *places, result.score, partial, changes});

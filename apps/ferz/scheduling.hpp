@@ -4,8 +4,8 @@
 
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
-#include "problems/timetable/calendars.hpp"
-#include "problems/timetable/pages.hpp"
+#include "problems/timetable/detail/calendars.hpp"
+#include "problems/timetable/detail/pages.hpp"
 
 namespace ferz::cli {
 
@@ -28,8 +28,8 @@ class SchedulingCommand {
   [[nodiscard]] bool output_ends_with(std::string_view extension) const;
   /// From the options, with this many periods a day of so many minutes unless those say otherwise.
   /// It tells the user what it has assumed, unless the files have dates or times of their own.
-  [[nodiscard]] timetable::Term term(std::optional<int> periods, int minutes, bool dated = false,
-                                     bool timed = false) const;
+  [[nodiscard]] timetable::detail::Term term(std::optional<int> periods, int minutes,
+                                             bool dated = false, bool timed = false) const;
 
   virtual void read(Lines& lines) = 0;
   [[nodiscard]] virtual const timetable::Problem& problem() const = 0;
@@ -42,11 +42,11 @@ class SchedulingCommand {
   [[nodiscard]] virtual bool shows_partial() const = 0;
   [[nodiscard]] virtual std::string text(const timetable::Timetable& answer,
                                          const timetable::Partial* partial) const = 0;
-  [[nodiscard]] virtual std::string page(const timetable::Handout& handout) const = 0;
+  [[nodiscard]] virtual std::string page(const timetable::detail::Handout& handout) const = 0;
   /// Throws Error now if the calendars could not be made later.
-  [[nodiscard]] virtual timetable::Term calendar_term() const = 0;
-  virtual void calendars(const timetable::Timetable& answer, const timetable::Term& term,
-                         const timetable::CalendarSink& sink) const = 0;
+  [[nodiscard]] virtual timetable::detail::Term calendar_term() const = 0;
+  virtual void calendars(const timetable::Timetable& answer, const timetable::detail::Term& term,
+                         const timetable::detail::CalendarSink& sink) const = 0;
   /// The fields that name an event, and those that say where it is.
   [[nodiscard]] virtual Json event_fields(timetable::Index event) const = 0;
   [[nodiscard]] virtual Json place_fields(timetable::Placement place) const = 0;
@@ -72,7 +72,7 @@ class SchedulingCommand {
   Exit check(Lines& lines, Output& output);
   Exit search(Output& output);
   Exit print(const timetable::Result& result, Output& output);
-  void hand_out(const timetable::Handout& handout);
+  void hand_out(const timetable::detail::Handout& handout);
   [[nodiscard]] Json answer_fields(const timetable::Result& result) const;
   [[nodiscard]] Json score_fields(const timetable::Score& score) const;
   [[nodiscard]] std::string cost_label(timetable::Cost cost) const;
@@ -92,7 +92,7 @@ class SchedulingCommand {
   std::list<OpenFile> files_;
   bool standard_input_taken_ = false;
   std::optional<timetable::Timetable> old_;
-  std::optional<timetable::Term> term_;
+  std::optional<timetable::detail::Term> term_;
   Stopwatch stopwatch_;
 };
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "apps/ferz/scheduling.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::cli {
 namespace {
@@ -105,9 +105,9 @@ bool SchedulingCommand::output_ends_with(std::string_view extension) const {
   return output_ && lower_case(*output_).ends_with(extension);
 }
 
-timetable::Term SchedulingCommand::term(std::optional<int> periods, int minutes, bool dated,
-                                        bool timed) const {
-  timetable::Term term{first_day_of(start_date_), weeks_};
+timetable::detail::Term SchedulingCommand::term(std::optional<int> periods, int minutes, bool dated,
+                                                bool timed) const {
+  timetable::detail::Term term{first_day_of(start_date_), weeks_};
   for (const std::string& text : times_) {
     if (const auto bell = bell_of(text);
         term.bells.empty() || term.bells.back().second <= bell.first) {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::cli {
 

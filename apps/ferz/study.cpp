@@ -9,9 +9,9 @@
 #include "apps/ferz/tracing.hpp"
 #include "apps/lab/report.hpp"
 #include "apps/lab/run_csv.hpp"
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::cli {
 namespace {

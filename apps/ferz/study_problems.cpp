@@ -9,8 +9,8 @@
 #include "apps/ferz/views.hpp"
 #include "apps/flatzinc/problem.hpp"
 #include "problems/colouring/model.hpp"
-#include "problems/common/text.hpp"
-#include "problems/queens/formulations.hpp"
+#include "problems/common/detail/text.hpp"
+#include "problems/queens/detail/formulations.hpp"
 #include "problems/queens/model.hpp"
 #include "problems/random/model.hpp"
 #include "problems/sudoku/model.hpp"
@@ -52,8 +52,9 @@ Examples:
     }
     if (models.empty()) throw unknown_model(models_);
     const bool squares = std::count(models.begin(), models.end(), "squares") > 0;
-    const auto sizes = parse_sizes(squares ? "SIZES, in the squares model," : "SIZES", sizes_, 1,
-                                   squares ? queens::max_squares_size : queens::Board::max_size);
+    const auto sizes =
+        parse_sizes(squares ? "SIZES, in the squares model," : "SIZES", sizes_, 1,
+                    squares ? queens::detail::max_squares_size : queens::detail::max_listed_size);
     Subject subject{"N-Queens"};
     for (const int n : sizes) {
       for (const std::string& model : models) {
@@ -76,9 +77,9 @@ Examples:
   }
 
   static std::function<csp::Model()> builder(const std::string& model, int n) {
-    if (model == "squares") return [n] { return queens::squares_model(n); };
+    if (model == "squares") return [n] { return queens::detail::squares_model(n); };
     if (model == "rows") return [n] { return queens::model({.size = n}); };
-    if (model == "permutation") return [n] { return queens::permutation_model(n); };
+    if (model == "permutation") return [n] { return queens::detail::permutation_model(n); };
     throw unknown_model(model);
   }
 

@@ -8,8 +8,9 @@
 #include "apps/ferz/sudoku_shape.hpp"
 #include "apps/ferz/tracing.hpp"
 #include "apps/ferz/views.hpp"
-#include "problems/common/files.hpp"
+#include "problems/common/detail/output.hpp"
 #include "problems/sudoku/check.hpp"
+#include "problems/sudoku/detail/cells.hpp"
 #include "problems/sudoku/generate.hpp"
 #include "problems/sudoku/model.hpp"
 #include "problems/sudoku/picture.hpp"
@@ -257,8 +258,9 @@ void SudokuCommand::explain_no_solution(const Tag& tag, const sudoku::Grid& puzz
   const auto clash = sudoku::find_clash(*shape_.layout, puzzle);
   if (!clash) return;
   say(Error(input_->name(), tag.line,
-            fmt::format("{} and {} are both {}, in {}", shape_.layout->cell_name(clash->first),
-                        shape_.layout->cell_name(clash->second),
+            fmt::format("{} and {} are both {}, in {}",
+                        sudoku::detail::cell_name(*shape_.size, clash->first),
+                        sudoku::detail::cell_name(*shape_.size, clash->second),
                         reader_->alphabet(tag.alphabet).symbol(puzzle[clash->first]), clash->unit))
           .what());
 }

@@ -1,5 +1,7 @@
 #include "apps/ferz/sudoku_shape.hpp"
 
+#include "problems/sudoku/reader.hpp"
+
 namespace ferz::cli {
 
 void SudokuShape::add_flags(CLI::App& command) {

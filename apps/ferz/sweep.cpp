@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::cli {
 namespace {

@@ -2,8 +2,9 @@
 
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/scheduling.hpp"
-#include "problems/common/text.hpp"
-#include "problems/timetable/fet.hpp"
+#include "problems/common/detail/text.hpp"
+#include "problems/timetable/detail/fet.hpp"
+#include "problems/timetable/detail/itc_school.hpp"
 #include "problems/timetable/itc.hpp"
 
 namespace ferz::cli {
@@ -50,7 +51,7 @@ Examples:
     refuse({"--days", "--periods", "--rooms", "--rules"},
            format_ == Format::fet ? "a FET file" : "an ITC file");
     if (format_ == Format::fet) return read_fet(lines);
-    fet_.school = timetable::itc_school(timetable::read_itc(lines));
+    fet_.school = timetable::detail::itc_school(timetable::read_itc(lines));
   }
 
   void read_sheets(Lines& lines) {
@@ -67,7 +68,7 @@ Examples:
   }
 
   void read_fet(Lines& lines) {
-    fet_ = timetable::read_fet(lines);
+    fet_ = timetable::detail::read_fet(lines);
     if (fet_.unsupported.empty()) return;
     std::string list;
     for (const auto& [kind, counts] : fet_.unsupported) {
@@ -98,18 +99,18 @@ Examples:
                                     : school_csv(school(), answer, partial);
   }
 
-  [[nodiscard]] std::string page(const timetable::Handout& handout) const override {
+  [[nodiscard]] std::string page(const timetable::detail::Handout& handout) const override {
     return school_page(school(), handout);
   }
 
-  [[nodiscard]] timetable::Term calendar_term() const override {
-    timetable::Term weeks = term(problem().periods_per_day, 60);
-    timetable::first_dates(problem().day_names, weeks.first_day);
+  [[nodiscard]] timetable::detail::Term calendar_term() const override {
+    timetable::detail::Term weeks = term(problem().periods_per_day, 60);
+    timetable::detail::first_dates(problem().day_names, weeks.first_day);
     return weeks;
   }
 
-  void calendars(const timetable::Timetable& answer, const timetable::Term& weeks,
-                 const timetable::CalendarSink& sink) const override {
+  void calendars(const timetable::Timetable& answer, const timetable::detail::Term& weeks,
+                 const timetable::detail::CalendarSink& sink) const override {
     school_calendars(school(), answer, weeks, sink);
   }
 
@@ -137,7 +138,7 @@ Examples:
   bool ignore_unsupported_ = false;
   Format format_ = Format::csv;
   /// Only its school, unless the format is FET's.
-  timetable::FetSchool fet_;
+  timetable::detail::FetSchool fet_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "apps/ferz/tracing.hpp"
 
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::cli {
 namespace {

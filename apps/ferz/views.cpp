@@ -1,6 +1,6 @@
 #include "apps/ferz/views.hpp"
 
-#include "problems/colouring/picture.hpp"
+#include "problems/colouring/detail/layout.hpp"
 
 namespace ferz::cli {
 
@@ -20,12 +20,12 @@ lab::View sudoku_view(const sudoku::Layout& layout, const sudoku::Alphabet& alph
 }
 
 lab::View graph_view(const colouring::NamedGraph& graph, const std::string& name) {
-  colouring::check_drawable(graph.graph);
+  colouring::detail::check_drawable(graph.graph);
   lab::View view{.title = "Colouring " + name,
                  .kind = lab::View::Kind::graph,
                  .names = graph.names,
                  .edges = graph.graph.edge_list()};
-  for (const auto [x, y] : colouring::layout(graph.graph)) view.positions.push_back({x, y});
+  for (const auto [x, y] : colouring::detail::layout(graph.graph)) view.positions.push_back({x, y});
   return view;
 }
 

@@ -7,7 +7,7 @@
 
 #include "apps/flatzinc/ranges.hpp"
 #include "apps/flatzinc/tokens.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::flatzinc {
 namespace {

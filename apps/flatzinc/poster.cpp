@@ -4,8 +4,8 @@
 
 #include "apps/flatzinc/cliques.hpp"
 #include "apps/flatzinc/predicates.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::flatzinc {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::flatzinc {
 namespace {

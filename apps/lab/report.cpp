@@ -2,7 +2,7 @@
 
 #include "apps/lab/detail/page.hpp"
 #include "apps/lab/detail/summary.hpp"
-#include "problems/common/svg.hpp"
+#include "problems/common/detail/svg.hpp"
 
 namespace ferz::lab {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <map>
 
-#include "problems/common/csv.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::lab {
 namespace {

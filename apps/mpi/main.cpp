@@ -12,7 +12,7 @@
 #include "apps/ferz/console.hpp"
 #include "apps/ferz/program.hpp"
 #include "apps/mpi/world.hpp"
-#include "problems/common/files.hpp"
+#include "problems/common/detail/output.hpp"
 
 namespace {
 

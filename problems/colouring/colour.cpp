@@ -76,7 +76,7 @@ class Bounds {
   bool ask(std::uint32_t colours, std::uint64_t turn) {
     const bool plain = wants_plain_model(options_);
     const auto core = peeling_.core(plain ? 0 : colours);
-    csp::Model question = model(graph_.induced(core), colours);
+    csp::Model question = model(detail::induced(graph_, core), colours);
     if (!plain) add_cliques(core, colours, question);
     const auto answer = csp::solve(question, options_for(turn, core.size()));
     return take(answer, core, colours);
@@ -86,7 +86,7 @@ class Bounds {
   /// moved.
   bool repair(std::uint32_t colours, std::uint64_t turn) {
     const auto core = peeling_.core(colours);
-    const csp::Model question = model(graph_.induced(core), colours);
+    const csp::Model question = model(detail::induced(graph_, core), colours);
     csp::Options options = remaining(2 * core.size() + allowance(24'000, turn));
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn;
@@ -262,7 +262,7 @@ csp::CountResult count(const Graph& graph, std::uint32_t colours, const csp::Opt
   }
   if (wants_plain_model(options)) return csp::count(model(graph, colours), options);
   std::vector<csp::Count> factors;
-  const Graph rest = graph.induced(detail::peel_simplicial(graph, colours, factors));
+  const Graph rest = detail::induced(graph, detail::peel_simplicial(graph, colours, factors));
   const csp::Count peeled = csp::Count::product(std::move(factors));
   const auto cliques = detail::greedy_cliques(rest, detail::Peeling(rest));
   const bool none = peeled == 0 || (!cliques.empty() && cliques.front().size() > colours);

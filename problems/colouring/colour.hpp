@@ -12,6 +12,7 @@ namespace ferz::colouring {
 // Each function takes any Boost.Graph graph in place of a `Graph`. With a strategy or an observer
 // in the options, the engine gets the plain model of the whole graph, with nothing peeled or added.
 
+/// The best colouring found, and the best bound.
 struct Result {
   /// `optimal` only with a proof that fewer colours cannot do.
   csp::Status status = csp::Status::unknown;

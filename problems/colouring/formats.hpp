@@ -8,15 +8,16 @@
 
 namespace ferz::colouring {
 
+/// A graph as a file gives it.
 struct NamedGraph {
   Graph graph;
-  /// As the file has them.
+  /// By vertex.
   std::vector<std::string> names;
   /// What was ignored or looks wrong, each with its file and line.
   std::vector<std::string> warnings;
 };
 
-/// The longest line to allow for: XML and DOT files may be a single one.
+/// The longest line to allow `Lines` for a graph: XML and DOT files may be a single one.
 inline constexpr std::size_t max_graph_line = std::size_t{256} << 20;
 
 /// Reads DIMACS, an edge list as text or CSV, DOT or GraphML, telling which from the content.

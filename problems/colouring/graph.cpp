@@ -49,16 +49,4 @@ std::vector<Edge> Graph::edge_list() const {
   return list;
 }
 
-Graph Graph::induced(const std::vector<Vertex>& kept) const {
-  std::vector<Vertex> number(size(), UINT32_MAX);
-  for (Vertex i = 0; i < kept.size(); ++i) number[kept[i]] = i;
-  std::vector<Edge> list;
-  for (Vertex i = 0; i < kept.size(); ++i) {
-    for (const Vertex other : neighbours(kept[i])) {
-      if (number[other] < i) list.emplace_back(i, number[other]);
-    }
-  }
-  return Graph(kept.size(), std::move(list));
-}
-
 }  // namespace ferz::colouring

@@ -10,7 +10,9 @@
 
 namespace ferz::colouring {
 
+/// Vertices count from 0.
 using Vertex = std::uint32_t;
+/// Its two ends, in any order.
 using Edge = std::pair<Vertex, Vertex>;
 
 /// The colour of each vertex, from 1.
@@ -19,6 +21,7 @@ using Colouring = std::vector<std::uint32_t>;
 /// A simple undirected graph on the vertices 0 to `size() - 1`.
 class Graph {
  public:
+  /// The limits of any graph.
   static constexpr std::size_t max_vertices = 10'000'000;
   static constexpr std::size_t max_edges = 100'000'000;
 
@@ -42,22 +45,23 @@ class Graph {
     *this = Graph(numbers.size(), std::move(list));
   }
 
+  /// The number of vertices.
   [[nodiscard]] Vertex size() const { return num_vertices(arcs_); }
+  /// The number of edges.
   [[nodiscard]] std::size_t edge_count() const { return num_edges(arcs_) / 2; }
+  /// The number of neighbours.
   [[nodiscard]] std::uint32_t degree(Vertex vertex) const { return out_degree(vertex, arcs_); }
 
-  /// In ascending order.
+  /// A range of vertices, in ascending order.
   [[nodiscard]] auto neighbours(Vertex vertex) const {
     return boost::make_iterator_range(adjacent_vertices(vertex, arcs_));
   }
 
+  /// Whether an edge joins the two.
   [[nodiscard]] bool adjacent(Vertex a, Vertex b) const;
 
   /// Each edge once, the lower vertex first.
   [[nodiscard]] std::vector<Edge> edge_list() const;
-
-  /// The graph on `kept`, whose i-th vertex becomes vertex i.
-  [[nodiscard]] Graph induced(const std::vector<Vertex>& kept) const;
 
  private:
   /// Each edge as two arcs.

@@ -6,7 +6,8 @@
 #include <numbers>
 
 #include "problems/colouring/check.hpp"
-#include "problems/common/svg.hpp"
+#include "problems/colouring/detail/layout.hpp"
+#include "problems/common/detail/svg.hpp"
 
 namespace ferz::colouring {
 namespace {
@@ -18,8 +19,7 @@ std::string dot_name(std::string name) {
   return "\"" + name + (name.ends_with('\\') ? " \"" : "\"");
 }
 
-}  // namespace
-
+/// A light shade such as "#8ecae6" for each colour from 1.
 std::string shade(std::uint32_t colour) {
   constexpr std::array<const char*, 8> first{"#f6b44b", "#7cc4f0", "#6fcf9f", "#f3ea6b",
                                              "#e9a1c8", "#b3a6ee", "#f08a68", "#c9c9c9"};
@@ -31,11 +31,13 @@ std::string shade(std::uint32_t colour) {
   return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(1.0 / 3), channel(2.0 / 3));
 }
 
+}  // namespace
+
 std::string svg_graph(const NamedGraph& graph, const Colouring& colouring) {
   constexpr double margin = 60;
   const double side = 100 + 85 * std::sqrt(graph.graph.size());
-  auto points = layout(graph.graph);
-  for (Point& p : points) p = {margin + side * p.x, margin + side * p.y};
+  auto points = detail::layout(graph.graph);
+  for (detail::Point& p : points) p = {margin + side * p.x, margin + side * p.y};
   Svg svg(side + 2 * margin, side + 2 * margin,
           fmt::format("{} vertices in {} colours", points.size(), colours_used(colouring)));
 

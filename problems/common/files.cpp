@@ -8,6 +8,7 @@
 #include <random>
 #include <system_error>
 
+#include "problems/common/detail/output.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz {
@@ -41,7 +42,7 @@ std::ifstream open_input(const fs::path& path) {
   return file;
 }
 
-int write_all(int descriptor, std::string_view bytes) {
+int detail::write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const auto written = ::write(descriptor, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) return errno;
@@ -50,7 +51,7 @@ int write_all(int descriptor, std::string_view bytes) {
   return 0;
 }
 
-void check_writable(const fs::path& path) {
+void detail::check_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = final_target(path);
   std::error_code ignored;
@@ -61,14 +62,14 @@ void check_writable(const fs::path& path) {
   if (::access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail_on("write", path, errno);
 }
 
-void make_folder(const fs::path& path) {
+void detail::make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error) fail_on("make the folder", path, error.value());
   if (::access(path.c_str(), W_OK) != 0) fail_on("write", path, errno);
 }
 
-void append_file(const fs::path& path, std::string_view contents) {
+void detail::append_file(const fs::path& path, std::string_view contents) {
   const int file = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (file < 0) fail_on("write", path, errno);
   int error = write_all(file, contents);

@@ -28,10 +28,12 @@ class Lines {
   /// Whether `next` would have to wait for a pipe or a terminal, or is at the end.
   [[nodiscard]] bool would_wait() const;
 
+  /// The name that it was given.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The number of the last line, from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
 
+  /// An Error about the last line.
   [[nodiscard]] Error error(std::string_view message) const { return {name_, number_, message}; }
 
  private:

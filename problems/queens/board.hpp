@@ -17,10 +17,9 @@ struct Square {
 
 /// The question: n queens on n by n squares, some of which must, or must not, hold one.
 struct Board {
-  /// The search keeps a note of every attacked square, so its time and memory grow with n squared.
-  static constexpr int max_size = 5000;
-  /// Local search finds one solution in linear time, and about 120 bytes a queen.
-  static constexpr int max_local_size = 20'000'000;
+  /// Local search finds one solution in linear time, and about 120 bytes a queen. The complete
+  /// methods take time and memory that grow with n squared.
+  static constexpr int max_size = 20'000'000;
 
   int size = 8;
   std::vector<Square> placed;

@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "problems/common/error.hpp"
-#include "problems/queens/notation.hpp"
+#include "problems/queens/detail/notation.hpp"
 
 namespace ferz::queens {
 namespace {
+
+using detail::name;
 
 bool on_board(Square square, int n) {
   return std::min(square.row, square.column) >= 1 && std::max(square.row, square.column) <= n;
@@ -69,9 +71,8 @@ void find_attacks(std::size_t count, const Queen& queen, int n, FaultList& found
 
 void validate(const Board& board) {
   const int n = board.size;
-  if (n < 1 || n > Board::max_local_size) {
-    throw Error(
-        fmt::format("the board size must be from 1 to {}, not {}", Board::max_local_size, n));
+  if (n < 1 || n > Board::max_size) {
+    throw Error(fmt::format("the board size must be from 1 to {}, not {}", Board::max_size, n));
   }
   for (const auto* list : {&board.placed, &board.blocked}) {
     for (const Square square : *list) {

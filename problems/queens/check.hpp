@@ -12,6 +12,7 @@ namespace ferz::queens {
 /// Throws an Error that says what is wrong with the question, if anything is.
 void validate(const Board& board);
 
+/// The most faults that are spelt out.
 inline constexpr std::size_t max_faults = 1000;
 
 /// What is wrong with an answer, one sentence each. It is empty for a solution. Of the queens on

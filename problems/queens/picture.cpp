@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "problems/common/svg.hpp"
-#include "problems/queens/notation.hpp"
+#include "problems/common/detail/svg.hpp"
+#include "problems/queens/detail/notation.hpp"
 
 namespace ferz::queens {
 
@@ -35,7 +35,7 @@ std::string svg_board(const Board& board, Columns columns) {
           R"(stroke="#6b5b42" stroke-width=".3"/>)",
           10 * n);
   for (int i = 1; i <= n && n <= 99; ++i) {
-    svg.text(10 * i + 5, 6, column_name(i), R"(font-size="3.6" fill="#555")");
+    svg.text(10 * i + 5, 6, detail::column_name(i), R"(font-size="3.6" fill="#555")");
     svg.text(6, 10 * i + 5, std::to_string(i), R"(font-size="3.6" fill="#555")");
   }
   for (const Square s : board.placed) {

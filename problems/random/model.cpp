@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "problems/common/error.hpp"
+#include "problems/random/detail/generate.hpp"
 
 namespace ferz::random {
 namespace {
@@ -42,7 +43,7 @@ void validate(const Parameters& parameters) {
   }
 }
 
-std::vector<Conflicts> generate(const Parameters& parameters) {
+std::vector<detail::Conflicts> detail::generate(const Parameters& parameters) {
   validate(parameters);
   const auto variables = static_cast<std::size_t>(parameters.variables);
   const auto values = static_cast<std::size_t>(parameters.values);
@@ -61,10 +62,10 @@ std::vector<Conflicts> generate(const Parameters& parameters) {
 }
 
 csp::Model model(const Parameters& parameters) {
-  auto constraints = generate(parameters);
+  auto constraints = detail::generate(parameters);
   csp::Model model;
   const auto vars = model.int_vars(parameters.variables, 1, parameters.values);
-  for (Conflicts& conflicts : constraints) {
+  for (detail::Conflicts& conflicts : constraints) {
     const auto allowed = [forbidden = std::move(conflicts.forbidden),
                           values = parameters.values](std::span<const csp::Value> pair) {
       return !forbidden[static_cast<std::size_t>(((pair[0] - 1) * values) + pair[1] - 1)];

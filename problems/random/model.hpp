@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "csp/csp.hpp"
 
@@ -23,22 +22,12 @@ struct Parameters {
   std::uint64_t seed = 0;
 };
 
-/// One constraint. Variables count from 0 and values from 1.
-struct Conflicts {
-  int first = 0;
-  int second = 0;
-  /// Entry `(a - 1) * values + (b - 1)` forbids `first = a` together with `second = b`.
-  std::vector<bool> forbidden;
-};
-
 /// Throws an Error that says which parameter is out of range, if one is.
 void validate(const Parameters& parameters);
 
-/// The same on every platform. With all else equal, a greater tightness forbids the same pairs
-/// and more, so a sweep follows one problem as it tightens.
-std::vector<Conflicts> generate(const Parameters& parameters);
-
-/// The generated problem, with its variables in order.
+/// The same problem on every platform, with values from 1. With all else equal, a greater tightness
+/// forbids the same pairs and more, so a sweep follows one problem as it tightens. Throws Error as
+/// `validate` does.
 csp::Model model(const Parameters& parameters);
 
 }  // namespace ferz::random

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::sudoku {
 

@@ -16,6 +16,7 @@ struct Clash {
   std::string unit;
 };
 
+/// The first clash of a grid of the layout's size, which may have blanks.
 std::optional<Clash> find_clash(const Layout& layout, const Grid& grid);
 
 /// Whether `answer` is full, keeps the clues, and has no clash.

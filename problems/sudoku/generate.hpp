@@ -8,6 +8,7 @@
 
 namespace ferz::sudoku {
 
+/// A puzzle that a `Generator` has made.
 struct Generated {
   /// It has exactly one solution.
   Grid puzzle;
@@ -24,6 +25,7 @@ class Generator {
   /// Nothing if a limit came before a full grid. Throws Error if the layout has none.
   std::optional<Generated> next();
 
+  /// The work for all puzzles so far.
   [[nodiscard]] csp::Stats stats() const { return batch_.stats(); }
 
  private:

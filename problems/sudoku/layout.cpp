@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ferz::sudoku {
+#include "problems/sudoku/detail/cells.hpp"
 
-int Layout::box_height(int size) {
-  auto height = static_cast<int>(std::sqrt(size));
-  while (size % height != 0) --height;
-  return height;
-}
+namespace ferz::sudoku {
 
 Layout::Layout(int size, bool diagonal) : size_(size), diagonal_(diagonal) {
   if (std::find(sizes.begin(), sizes.end(), size) == sizes.end()) {
     throw Error(fmt::format("a Sudoku with boxes has size 4, 6, 9, 12, 16 or 25, not {}", size));
   }
-  const int height = box_height(size);
+  const int height = detail::box_height(size);
   const int width = size / height;
   for (int cell = 0; cell < cell_count(); ++cell) {
     regions_.push_back(cell / size / height * height + cell % size / width);
@@ -50,10 +46,6 @@ void Layout::add_units(const char* region_word) {
     if (diagonal_ && row == column) units_[3 * size_].cells.push_back(cell);
     if (diagonal_ && row + column == size_ - 1) units_.back().cells.push_back(cell);
   }
-}
-
-std::string Layout::cell_name(int cell) const {
-  return fmt::format("r{}c{}", cell / size_ + 1, cell % size_ + 1);
 }
 
 }  // namespace ferz::sudoku

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "problems/common/lines.hpp"
+#include "problems/common/error.hpp"
 
 namespace ferz::sudoku {
 
@@ -32,17 +32,16 @@ class Layout {
   /// of n cells, with n at most 25.
   Layout(std::vector<int> regions, bool diagonal);
 
+  /// The number of rows, of columns and of values.
   [[nodiscard]] int size() const { return size_; }
+  /// The square of that.
   [[nodiscard]] int cell_count() const { return size_ * size_; }
+  /// Whether the two long diagonals are units.
   [[nodiscard]] bool diagonal() const { return diagonal_; }
+  /// The box or region of a cell, from 0.
   [[nodiscard]] int region(int cell) const { return regions_[cell]; }
+  /// The rows, the columns, the regions and any diagonals.
   [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
-
-  /// "r1c2" for the second cell.
-  [[nodiscard]] std::string cell_name(int cell) const;
-
-  /// The height of a box at this size.
-  static int box_height(int size);
 
  private:
   void add_units(const char* region_word);
@@ -52,9 +51,5 @@ class Layout {
   std::vector<int> regions_;
   std::vector<Unit> units_;
 };
-
-/// Reads a map of regions: one label for each cell, on one line or row by row, as single characters
-/// or as separated words. Throws Error with the line.
-std::vector<int> read_regions(Lines& lines);
 
 }  // namespace ferz::sudoku

@@ -1,6 +1,6 @@
 #include "problems/sudoku/picture.hpp"
 
-#include "problems/common/svg.hpp"
+#include "problems/common/detail/svg.hpp"
 
 namespace ferz::sudoku {
 namespace {

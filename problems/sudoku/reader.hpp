@@ -10,6 +10,7 @@
 
 namespace ferz::sudoku {
 
+/// One puzzle of a file.
 struct Puzzle {
   /// Where it starts or, if it is malformed, where the fault is.
   std::size_t line = 0;
@@ -32,20 +33,25 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   ~Reader();
 
+  /// The side of the puzzles.
   [[nodiscard]] int size() const;
 
-  /// Returns false at the end.
+  /// Reads the next puzzle. Returns false at the end.
   bool next(Puzzle& puzzle);
 
   /// Whether the next puzzle, if there is one, has yet to be typed or piped in.
   [[nodiscard]] bool would_wait();
 
-  /// Another thread may call this during `next`.
+  /// How a puzzle was written. Another thread may call this during `next`.
   [[nodiscard]] const Alphabet& alphabet(std::uint8_t number) const;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Reads a map of regions: one label for each cell, on one line or row by row, as single characters
+/// or as separated words. Throws Error with the line.
+std::vector<int> read_regions(Lines& lines);
 
 }  // namespace ferz::sudoku

@@ -3,8 +3,8 @@
 #include <map>
 #include <span>
 
-#include "problems/common/text.hpp"
-#include "problems/sudoku/layout.hpp"
+#include "problems/common/detail/text.hpp"
+#include "problems/sudoku/reader.hpp"
 
 namespace ferz::sudoku {
 namespace {

@@ -4,6 +4,7 @@
 
 namespace ferz::timetable {
 
+/// What `fewest_periods` has found.
 struct Fewest {
   /// Those of the result's timetable; without one, the most that were tried.
   int periods = 0;

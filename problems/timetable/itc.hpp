@@ -1,7 +1,7 @@
 #pragma once
 
 #include "problems/common/lines.hpp"
-#include "problems/timetable/school.hpp"
+#include "problems/timetable/score.hpp"
 
 namespace ferz::timetable {
 
@@ -11,9 +11,6 @@ namespace ferz::timetable {
 /// Reads a `.ctt` file. Each lecture becomes an event named after its course, and each course,
 /// teacher and curriculum a resource. The rules are the competition's.
 Problem read_itc(Lines& lines);
-
-/// The problem of a `.ctt` file with the names that pages and calendars show.
-School itc_school(Problem problem);
 
 /// `COURSE ROOM DAY PERIOD` for each lecture, with days and periods from 0.
 std::string itc_solution(const Problem& problem, const Timetable& timetable);

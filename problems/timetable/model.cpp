@@ -4,6 +4,7 @@
 #include <set>
 
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/choices.hpp"
 #include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/rule_batch.hpp"
@@ -58,8 +59,6 @@ csp::ConstraintPtr seating(const Problem& problem, csp::Grid cells,
   return csp::forbid(csp::overflow_costs(cells, std::move(loads), std::move(seats)));
 }
 
-}  // namespace
-
 csp::Grid grid(const Problem& problem) {
   const auto lacks_room = [](const Event& event) {
     return !event.needs_room || event.may_lack_room;
@@ -70,6 +69,8 @@ csp::Grid grid(const Problem& problem) {
                         std::any_of(problem.rules.begin(), problem.rules.end(), gives_days_off);
   return {problem.days, problem.periods_per_day, std::ssize(problem.rooms) + (roomless ? 1 : 0)};
 }
+
+}  // namespace
 
 csp::Model model(const Problem& problem) {
   validate(problem);
@@ -123,8 +124,8 @@ Timetable timetable_of(const Problem& problem, const csp::Solution& solution) {
   return timetable;
 }
 
-std::vector<csp::Choice> choices_of(const Problem& problem, const csp::Model& model,
-                                    const Timetable& timetable) {
+std::vector<csp::Choice> detail::choices_of(const Problem& problem, const csp::Model& model,
+                                            const Timetable& timetable) {
   const csp::Grid cells = grid(problem);
   const auto vars = model.variables();
   if (timetable.size() > problem.events.size()) throw Error("a timetable has too many entries");

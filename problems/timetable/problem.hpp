@@ -13,6 +13,7 @@ namespace ferz::timetable {
 
 /// A position in one of the problem's lists.
 using Index = std::uint32_t;
+/// A price, or a number of violations.
 using Cost = std::int64_t;
 
 /// A lecture, a lesson or an exam.
@@ -127,6 +128,7 @@ struct Proximity {
   std::vector<Cost> by_distance;
 };
 
+/// A demand or a wish.
 struct Rule {
   /// Rules of one name are reported together.
   std::string name;
@@ -137,10 +139,13 @@ struct Rule {
   /// one.
   std::string origin;
 
+  /// What messages call it.
   [[nodiscard]] const std::string& label() const { return origin.empty() ? name : origin; }
 };
 
+/// Events to place in the periods and rooms of some days.
 struct Problem {
+  /// Among the limits that `validate` checks.
   static constexpr std::size_t max_events = 100'000;
   static constexpr int max_periods = 10'000;
   static constexpr std::size_t max_rooms = 10'000;
@@ -162,9 +167,11 @@ struct Problem {
   std::vector<std::string> day_names;
   std::vector<std::string> period_names;
 
+  /// Those of all days together.
   [[nodiscard]] int periods() const { return days * periods_per_day; }
 };
 
+/// The period in which an event starts, and its room.
 struct Placement {
   int period = 0;
   std::optional<Index> room;

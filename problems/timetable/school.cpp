@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/lesson_rules.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"

@@ -36,7 +36,7 @@ struct SchoolFiles {
   Lines* rules = nullptr;
 };
 
-/// Throws Error with the file and the line.
+/// Reads the files for a week of the named days. Throws Error with the file and the line.
 School read_school(const SchoolFiles& files, const std::vector<std::string>& days,
                    int periods_per_day);
 

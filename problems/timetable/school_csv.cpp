@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "problems/common/csv.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/relabel.hpp"
 #include "problems/timetable/detail/week.hpp"

@@ -6,7 +6,9 @@ namespace ferz::timetable {
 
 // A plain scorer that shares nothing with the solver.
 
+/// How a timetable fares under each rule.
 struct Score {
+  /// The rules of one name.
   struct Item {
     std::string rule;
     bool hard = false;
@@ -23,9 +25,11 @@ struct Score {
   std::vector<std::string> blemishes;
   /// The events that have a part in breaking a hard rule, in ascending order.
   std::vector<Index> culprits;
+  /// The sums of the hard and of the soft items.
   Cost hard_violations = 0;
   Cost cost = 0;
 
+  /// The most sentences in each list.
   static constexpr std::size_t max_faults = 1000;
 };
 
@@ -35,7 +39,8 @@ struct Given {
   std::vector<std::string> surplus;
 };
 
-/// Each surplus entry is a violation of placement. The placements must lie within the problem.
+/// Scores a timetable of a valid problem. Each surplus entry is a violation of placement. The
+/// placements must lie within the problem.
 Score score(const Problem& problem, const Timetable& timetable,
             const std::vector<std::string>& surplus = {});
 

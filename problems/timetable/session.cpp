@@ -2,7 +2,7 @@
 
 #include "problems/timetable/session.hpp"
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/exam_rules.hpp"
 #include "problems/timetable/detail/lists.hpp"
 
@@ -94,14 +94,6 @@ Session SessionPlan::Contents::on(const detail::Diary& days) const {
   return session;
 }
 
-std::vector<Sitting> numbered_sittings(int count) {
-  std::vector<Sitting> sittings;
-  sittings.reserve(count);
-  for (int period = 0; period < count; ++period)
-    sittings.push_back({std::to_string(period + 1), period});
-  return sittings;
-}
-
 SessionPlan::SessionPlan(const SessionFiles& files) {
   auto contents = std::make_shared<Contents>();
   contents->bare.problem.noun = "exam";
@@ -125,8 +117,8 @@ Session SessionPlan::numbered(int periods, std::optional<int> per_day, bool tent
   if (periods < 1 || periods > Problem::max_periods || per_day.value_or(1) < 1)
     throw Error("a session's numbers of periods are out of range");
   const int day = std::min(per_day.value_or(periods), periods);
-  return contents_->on(
-      {(periods - 1) / day + 1, day, numbered_sittings(periods), per_day.has_value(), tentative});
+  return contents_->on({(periods - 1) / day + 1, day, detail::numbered_sittings(periods),
+                        per_day.has_value(), tentative});
 }
 
 const std::vector<std::string>& SessionPlan::warnings() const { return contents_->warnings; }

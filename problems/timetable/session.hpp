@@ -1,8 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 
-#include "problems/common/dates.hpp"
 #include "problems/common/lines.hpp"
 #include "problems/timetable/solve.hpp"
 
@@ -13,8 +13,8 @@ struct Sitting {
   std::string name;
   /// Its number in the problem, where days without exams have periods too.
   int period = 0;
-  std::optional<Date> date;
-  /// Both in minutes.
+  std::optional<std::chrono::sys_days> date;
+  /// In minutes, the start since midnight.
   std::optional<int> start;
   std::optional<int> length;
 };
@@ -28,9 +28,6 @@ struct Session {
   std::vector<int> minutes;
 };
 
-/// Sittings named 1 to `count`, one after another.
-std::vector<Sitting> numbered_sittings(int count);
-
 /// The files of a session, as `docs/exams.md` describes them. Only the enrolments must be there.
 struct SessionFiles {
   Lines* enrolments = nullptr;
@@ -43,9 +40,10 @@ struct SessionFiles {
 /// file and the line.
 class SessionPlan {
  public:
+  /// Reads the files to their ends.
   explicit SessionPlan(const SessionFiles& files);
 
-  /// With the periods of the file.
+  /// The session with the periods of the file.
   [[nodiscard]] Session dated() const;
   /// With numbered periods. Rules on days need `per_day`. If it is `tentative`, rules may name
   /// periods beyond the last.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "problems/common/csv.hpp"
-#include "problems/common/sheet.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/sheet.hpp"
 #include "problems/timetable/session.hpp"
 
 namespace ferz::timetable {

@@ -4,11 +4,11 @@
 #include <chrono>
 
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/choices.hpp"
 #include "problems/timetable/detail/diagnosis.hpp"
+#include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/detail/partial.hpp"
 #include "problems/timetable/detail/shortage.hpp"
-#include "problems/timetable/model.hpp"
-#include "problems/timetable/moves.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -33,7 +33,7 @@ class Scheduler {
       result_ = {.status = csp::Status::infeasible, .reason = std::move(*reason)};
     } else if (request_.from) {
       Problem anchored = problem_;
-      for (Rule& rule : rules_against_moves(problem_, *request_.from, move_weight))
+      for (Rule& rule : detail::rules_against_moves(problem_, *request_.from, move_weight))
         anchored.rules.push_back(std::move(rule));
       search(anchored);
     } else {
@@ -49,7 +49,7 @@ class Scheduler {
     csp::LocalOptions local{.patience = request_.patience,
                             .stay_near_start = request_.from.has_value(),
                             .audit = request_.audit};
-    local.start = choices_of(stated, whole, request_.from.value_or(request_.start));
+    local.start = detail::choices_of(stated, whole, request_.from.value_or(request_.start));
     std::optional<Reason> clash;
     std::optional<Timetable> nearest;
     // Proofs get a small share of the time: their steps cost more, and the turns double as well.

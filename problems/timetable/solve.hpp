@@ -19,6 +19,7 @@ struct Reason {
 /// A timetable without clashes that leaves events out. It may break rules such as those on gaps,
 /// which a missing event can break.
 struct Partial {
+  /// An event that is left out, and a sentence on what is in its way.
   struct Unplaced {
     Index event = 0;
     std::string obstacles;
@@ -30,6 +31,7 @@ struct Partial {
   std::vector<std::string> faults;
 };
 
+/// What `solve` has found.
 struct Result {
   csp::Status status = csp::Status::unknown;
   /// Only ever one that breaks no hard rule.
@@ -38,10 +40,12 @@ struct Result {
   std::optional<Partial> partial;
   /// Of whichever of the two there is, from the plain scorer.
   Score score;
+  /// When the status is `infeasible`.
   Reason reason;
   csp::Stats stats;
 };
 
+/// What `solve` is asked for.
 struct Request {
   /// Without a limit or a patience, it goes on to a proof.
   csp::Options options;
@@ -53,12 +57,13 @@ struct Request {
   std::optional<Timetable> from;
   /// Without `from`: where the search begins, if this is not empty.
   Timetable start;
+  /// Whether to make a partial timetable if a limit comes before a valid one.
   bool wants_partial = false;
   /// Hears the best cost so far, a few times a second at most.
   std::function<void(Cost)> on_progress;
 };
 
-/// The cheapest timetable that it can find within the limits.
+/// The cheapest timetable that it can find within the limits. Throws Error as `validate` does.
 Result solve(const Problem& problem, const Request& request = {});
 
 }  // namespace ferz::timetable

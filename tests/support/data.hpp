@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "problems/common/csv.hpp"
+#include "problems/common/detail/csv.hpp"
 #include "problems/common/files.hpp"
 
 namespace support {

@@ -12,9 +12,9 @@
 #include <utility>
 
 #include "apps/bench/measure.hpp"
-#include "problems/common/csv.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::bench {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "apps/bench/measure.hpp"
 #include "apps/bench/schools/invented.hpp"
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/table.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/table.hpp"
-#include "problems/common/text.hpp"
 
 namespace {
 

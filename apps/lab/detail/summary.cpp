@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::lab::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "apps/lab/detail/summary.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::lab::detail {
 namespace {

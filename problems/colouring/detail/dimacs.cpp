@@ -1,5 +1,5 @@
 #include "problems/colouring/detail/builder.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {

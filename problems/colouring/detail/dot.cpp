@@ -2,7 +2,7 @@
 #include <boost/graph/graphviz.hpp>
 
 #include "problems/colouring/detail/builder.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {

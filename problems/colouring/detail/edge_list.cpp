@@ -2,8 +2,8 @@
 #include <array>
 
 #include "problems/colouring/detail/builder.hpp"
-#include "problems/common/csv.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {

@@ -1,8 +1,8 @@
 // Boost.Graph's own GraphML reader drops the ids of the nodes, which are the names that we print.
 
 #include "problems/colouring/detail/builder.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/detail/xml.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {
@@ -26,7 +26,7 @@ struct Elements final : pugi::xml_tree_walker {
 }  // namespace
 
 void read_graphml(const std::string& text, Builder& builder) {
-  ferz::detail::XmlFile file(text, builder.name());
+  XmlFile file(text, builder.name());
   pugi::xml_document& document = file.document();
   if (document.child("graphml").child("graph").empty()) {
     throw builder.error(1, "this XML is not GraphML: it has no <graph> inside <graphml>");

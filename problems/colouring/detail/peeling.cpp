@@ -77,4 +77,16 @@ std::vector<Vertex> peel_simplicial(const Graph& graph, std::uint32_t colours,
   return kept;
 }
 
+Graph induced(const Graph& graph, const std::vector<Vertex>& kept) {
+  std::vector<Vertex> number(graph.size(), UINT32_MAX);
+  for (Vertex i = 0; i < kept.size(); ++i) number[kept[i]] = i;
+  std::vector<Edge> list;
+  for (Vertex i = 0; i < kept.size(); ++i) {
+    for (const Vertex other : graph.neighbours(kept[i])) {
+      if (number[other] < i) list.emplace_back(i, number[other]);
+    }
+  }
+  return Graph(kept.size(), std::move(list));
+}
+
 }  // namespace ferz::colouring::detail

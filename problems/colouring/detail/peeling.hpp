@@ -36,4 +36,7 @@ class Peeling {
 std::vector<Vertex> peel_simplicial(const Graph& graph, std::uint32_t colours,
                                     std::vector<csp::Count>& factors);
 
+/// The graph on `kept`, whose i-th vertex becomes vertex i.
+Graph induced(const Graph& graph, const std::vector<Vertex>& kept);
+
 }  // namespace ferz::colouring::detail

@@ -7,7 +7,7 @@
 
 #include "problems/common/error.hpp"
 
-namespace ferz::detail {
+namespace ferz::inline detail {
 
 /// A parsed XML text that knows the line of each element.
 class XmlFile {
@@ -44,4 +44,4 @@ class XmlFile {
   pugi::xml_document document_;
 };
 
-}  // namespace ferz::detail
+}  // namespace ferz::inline detail

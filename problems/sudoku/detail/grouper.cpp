@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "problems/sudoku/detail/cells.hpp"
+
 namespace ferz::sudoku::detail {
 namespace {
 
@@ -104,7 +106,7 @@ void Grouper::take_first_grid(bool at_end) {
 void Grouper::end_paragraph() {
   if (paragraph_.empty()) return;
   if (bands_.empty()) drop_empty_margins();
-  const auto height = static_cast<std::size_t>(Layout::box_height(static_cast<int>(size_)));
+  const auto height = static_cast<std::size_t>(box_height(static_cast<int>(size_)));
   // With gaps between bands and none between grids, one grid's last band meets the next one's
   // first.
   if (bands_.size() + height == size_ && paragraph_.size() == 2 * height && 2 * height < size_) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "problems/common/csv.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::sudoku::detail {
 namespace {

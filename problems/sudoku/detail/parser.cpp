@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
+#include "problems/sudoku/detail/cells.hpp"
 
 namespace ferz::sudoku::detail {
 namespace {
@@ -123,10 +124,10 @@ void Parser::take(Puzzle& puzzle) {
     const auto value = small_x_is_blank && cells[i] == "x" ? 0 : alphabet.value(cells[i]);
     if (!value) {
       puzzle.line = lines[lines.size() == 1 ? 0 : i / size_].number;
-      puzzle.fault = fmt::format(
-          "r{}c{} holds {}, which is neither a blank nor a value from {} to {}", i / size_ + 1,
-          i % size_ + 1, cells[i] < "\x80" ? quote(cells[i]) : "a character", alphabet.symbol(1),
-          alphabet.symbol(size_));
+      puzzle.fault = fmt::format("{} holds {}, which is neither a blank nor a value from {} to {}",
+                                 cell_name(size_, static_cast<int>(i)),
+                                 cells[i] < "\x80" ? quote(cells[i]) : "a character",
+                                 alphabet.symbol(1), alphabet.symbol(size_));
       return;
     }
     puzzle.cells.push_back(*value);

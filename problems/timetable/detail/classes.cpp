@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "problems/common/sheet.hpp"
+#include "problems/common/detail/sheet.hpp"
 #include "problems/timetable/problem.hpp"
 
 namespace ferz::timetable::detail {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "problems/colouring/detail/peeling.hpp"
 #include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {
@@ -63,7 +64,7 @@ colouring::Graph clash_graph(const Problem& problem) {
     if (!problem.events[event].unplaced_cost) required.push_back(event);
   }
   const colouring::Graph graph = conflict_graph(problem, every(problem.resources.size()));
-  return required.size() == graph.size() ? graph : graph.induced(required);
+  return required.size() == graph.size() ? graph : colouring::detail::induced(graph, required);
 }
 
 }  // namespace ferz::timetable::detail

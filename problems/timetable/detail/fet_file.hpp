@@ -1,7 +1,7 @@
 #pragma once
 
 #include "problems/common/detail/xml.hpp"
-#include "problems/timetable/fet.hpp"
+#include "problems/timetable/detail/fet.hpp"
 
 namespace ferz::timetable::detail {
 
@@ -23,7 +23,7 @@ struct FetFile {
     int students = 0;
   };
 
-  ferz::detail::XmlFile xml;
+  XmlFile xml;
   List days{"day"};
   List hours{"hour"};
   List subjects{"subject"};

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/fet_file.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_sheet.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "problems/common/detail/text.hpp"
 #include "problems/common/lines.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::timetable::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "problems/timetable/pages.hpp"
+#include "problems/timetable/detail/pages.hpp"
 
 namespace ferz::timetable::detail {
 

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "problems/timetable/detail/breaches.hpp"
+#include "problems/timetable/detail/choices.hpp"
 #include "problems/timetable/detail/excerpt.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/words.hpp"
-#include "problems/timetable/model.hpp"
 
 namespace ferz::timetable::detail {
 namespace {

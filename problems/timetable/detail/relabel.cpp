@@ -4,8 +4,8 @@
 
 #include "csp/csp.hpp"
 #include "problems/timetable/detail/breaches.hpp"
+#include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/detail/places.hpp"
-#include "problems/timetable/moves.hpp"
 
 namespace ferz::timetable::detail {
 namespace {

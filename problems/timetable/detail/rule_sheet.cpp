@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/places.hpp"
 

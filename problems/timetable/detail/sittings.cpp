@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/rule_sheet.hpp"
 
 namespace ferz::timetable::detail {
@@ -164,6 +164,14 @@ std::vector<bool> sittings_in(const Diary& diary, const Record& record, std::str
       marked[period] = true;
   }
   return marked;
+}
+
+std::vector<Sitting> numbered_sittings(int count) {
+  std::vector<Sitting> sittings;
+  sittings.reserve(count);
+  for (int period = 0; period < count; ++period)
+    sittings.push_back({std::to_string(period + 1), period});
+  return sittings;
 }
 
 }  // namespace ferz::timetable::detail

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "problems/common/sheet.hpp"
+#include "problems/common/detail/dates.hpp"
+#include "problems/common/detail/sheet.hpp"
 #include "problems/timetable/session.hpp"
 
 namespace ferz::timetable::detail {
@@ -15,6 +16,9 @@ struct Diary {
   /// Whether there may be more periods later.
   bool tentative = false;
 };
+
+/// Sittings named 1 to `count`, one after another.
+std::vector<Sitting> numbered_sittings(int count);
 
 /// Reads a periods file. Each date from the first to the last is a day.
 Diary read_diary(Lines& lines, std::vector<std::string>& warnings);

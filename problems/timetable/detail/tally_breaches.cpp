@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "problems/common/text.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/breaches.hpp"
 #include "problems/timetable/detail/words.hpp"
 

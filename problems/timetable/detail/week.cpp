@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "problems/common/dates.hpp"
-#include "problems/common/text.hpp"
+#include "problems/common/detail/dates.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/rule_sheet.hpp"
 
 namespace ferz::timetable::detail {

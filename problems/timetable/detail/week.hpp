@@ -1,6 +1,6 @@
 #pragma once
 
-#include "problems/common/sheet.hpp"
+#include "problems/common/detail/sheet.hpp"
 
 namespace ferz::timetable::detail {
 

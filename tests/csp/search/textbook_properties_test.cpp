@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <map>
 
-#include "problems/random/model.hpp"
+#include "problems/random/detail/generate.hpp"
 #include "tests/support/sample.hpp"
 
 namespace {
@@ -12,7 +12,7 @@ support::Sample random_binary_sample(std::uint64_t seed) {
                                             0.2 + (0.1 * static_cast<double>(seed % 4)), seed};
   support::Sample sample;
   for (int i = 0; i < parameters.variables; ++i) sample.add_var(1, parameters.values);
-  for (const auto& c : ferz::random::generate(parameters)) {
+  for (const auto& c : ferz::random::detail::generate(parameters)) {
     const auto allowed = [c](csp::Value a, csp::Value b) { return !c.forbidden[(3 * a) + b - 4]; };
     sample.add(csp::predicate({sample.vars[c.first], sample.vars[c.second]},
                               [=](auto v) { return allowed(v[0], v[1]); }),

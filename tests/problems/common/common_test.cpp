@@ -1,9 +1,9 @@
 #include <catch2/catch.hpp>
 #include <sstream>
 
-#include "problems/common/csv.hpp"
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/svg.hpp"
 #include "problems/common/files.hpp"
-#include "problems/common/svg.hpp"
 #include "tests/support/shell.hpp"
 
 TEST_CASE("lines end in any way, at any place in the buffer", "[problems]") {

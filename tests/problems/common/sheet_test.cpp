@@ -1,9 +1,9 @@
-#include "problems/common/sheet.hpp"
+#include "problems/common/detail/sheet.hpp"
 
 #include <catch2/catch.hpp>
 #include <sstream>
 
-#include "problems/common/dates.hpp"
+#include "problems/common/detail/dates.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "problems/queens/formulations.hpp"
+#include "problems/queens/detail/formulations.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -17,13 +17,13 @@ csp::Count candidates_of(const csp::Model& model) {
 }  // namespace
 
 TEST_CASE("generate and test tries each candidate of a queens model once", "[problems]") {
-  CHECK(candidates_of(ferz::queens::squares_model(4)) == 1820);
-  CHECK(candidates_of(ferz::queens::squares_model(5)) == 53'130);
+  CHECK(candidates_of(ferz::queens::detail::squares_model(4)) == 1820);
+  CHECK(candidates_of(ferz::queens::detail::squares_model(5)) == 53'130);
   CHECK(candidates_of(ferz::queens::model({.size = 6})) == 46'656);
-  CHECK(candidates_of(ferz::queens::permutation_model(8)) == 40'320);
+  CHECK(candidates_of(ferz::queens::detail::permutation_model(8)) == 40'320);
 
-  const auto eight =
-      csp::estimate(ferz::queens::squares_model(8), 500, {.strategy = csp::strategy("generate")});
+  const auto eight = csp::estimate(ferz::queens::detail::squares_model(8), 500,
+                                   {.strategy = csp::strategy("generate")});
   CHECK(std::abs(eight.failures.mean - 4'426'165'368) < 3 * eight.failures.error);
   CHECK(eight.failures.error < 0.06 * eight.failures.mean);
 }
@@ -33,16 +33,16 @@ TEST_CASE("the three queens models have the same solutions under every strategy"
   for (const auto& strategy : csp::strategies()) {
     CAPTURE(strategy.name);
     const csp::Options options{.strategy = strategy};
-    auto boards = support::listed(ferz::queens::squares_model(n), options);
+    auto boards = support::listed(ferz::queens::detail::squares_model(n), options);
     for (auto& squares : boards) {
       for (int row = 0; row < n; ++row) squares[row] -= row * n;
       CHECK(ferz::queens::faults({.size = n}, squares).empty());
     }
     CHECK(boards.size() == 10);
     for (const auto& model :
-         {ferz::queens::permutation_model(n), ferz::queens::model({.size = n})}) {
+         {ferz::queens::detail::permutation_model(n), ferz::queens::model({.size = n})}) {
       CHECK(support::sorted(boards) == support::sorted(support::listed(model, options)));
     }
   }
-  CHECK_THROWS_WITH(ferz::queens::squares_model(101), Catch::Contains("1 to 100"));
+  CHECK_THROWS_WITH(ferz::queens::detail::squares_model(101), Catch::Contains("1 to 100"));
 }

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "problems/queens/check.hpp"
+#include "problems/queens/detail/notation.hpp"
 #include "problems/queens/model.hpp"
-#include "problems/queens/notation.hpp"
 
 namespace {
 
@@ -91,7 +91,7 @@ TEST_CASE("given queens are read in each form", "[problems]") {
   const auto read = [](const std::string& text) {
     std::istringstream stream(text);
     ferz::Lines lines(stream, "f");
-    return ferz::queens::read_placed(lines, 5);
+    return ferz::queens::detail::read_placed(lines, 5);
   };
   for (const char* text :
        {"b1 D2", "b1,d2\n", "1,2\n2,4\n", "1,2 2,4", "1 2\r\n\r\n2\t4 # two\r\n",

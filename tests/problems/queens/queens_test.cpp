@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "problems/queens/check.hpp"
+#include "problems/queens/detail/notation.hpp"
 #include "problems/queens/model.hpp"
-#include "problems/queens/notation.hpp"
 #include "tests/support/data.hpp"
 #include "tests/support/sample.hpp"
 
@@ -29,10 +29,10 @@ void check_published_counts(int least, int most) {
   }
 }
 
-std::vector<queens::Answer> answers_in(const std::string& text) {
+std::vector<queens::detail::Answer> answers_in(const std::string& text) {
   std::istringstream input(text);
   ferz::Lines lines(input, "answer.txt");
-  return queens::read_answers(lines, 4);
+  return queens::detail::read_answers(lines, 4);
 }
 
 }  // namespace
@@ -84,14 +84,14 @@ TEST_CASE("large boards are solved", "[slow]") {
 }
 
 TEST_CASE("squares are read and named", "[problems]") {
-  CHECK(queens::parse_square("d2") == queens::Square{2, 4});
-  CHECK(queens::parse_square(" AB30 ") == queens::Square{30, 28});
-  CHECK(queens::parse_square("2, 4") == queens::Square{2, 4});
+  CHECK(queens::detail::parse_square("d2") == queens::Square{2, 4});
+  CHECK(queens::detail::parse_square(" AB30 ") == queens::Square{30, 28});
+  CHECK(queens::detail::parse_square("2, 4") == queens::Square{2, 4});
   for (const char* bad : {"", "d", "4", "4d", "d4x", "1,2,3", "zzzzzzzzzzzzzzzzzzzz1"}) {
-    CHECK(!queens::parse_square(bad));
+    CHECK(!queens::detail::parse_square(bad));
   }
-  CHECK(queens::column_name(26) == "z");
-  CHECK(queens::column_name(703) == "aaa");
+  CHECK(queens::detail::column_name(26) == "z");
+  CHECK(queens::detail::column_name(703) == "aaa");
 }
 
 TEST_CASE("an answer is read as people write it", "[problems]") {

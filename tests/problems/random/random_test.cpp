@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 
-#include "problems/random/model.hpp"
+#include "problems/random/detail/generate.hpp"
 #include "tests/support/sample.hpp"
 
 TEST_CASE("a random problem has exactly the shares asked for, and tightens in place",
           "[problems]") {
-  const auto loose = ferz::random::generate({12, 5, 0.5, 0.2, 7});
-  const auto tight = ferz::random::generate({12, 5, 0.5, 0.6, 7});
+  const auto loose = ferz::random::detail::generate({12, 5, 0.5, 0.2, 7});
+  const auto tight = ferz::random::detail::generate({12, 5, 0.5, 0.6, 7});
   REQUIRE(loose.size() == 33);
   REQUIRE(tight.size() == 33);
   for (std::size_t c = 0; c < loose.size(); ++c) {
@@ -18,13 +18,13 @@ TEST_CASE("a random problem has exactly the shares asked for, and tightens in pl
     CHECK(std::equal(loose[c].forbidden.begin(), loose[c].forbidden.end(),
                      tight[c].forbidden.begin(), std::less_equal<bool>()));
   }
-  CHECK(ferz::random::generate({12, 5, 0.5, 0.2, 8})[0].forbidden != loose[0].forbidden);
+  CHECK(ferz::random::detail::generate({12, 5, 0.5, 0.2, 8})[0].forbidden != loose[0].forbidden);
 }
 
 TEST_CASE("the model of a random problem allows just what is not forbidden", "[problems]") {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const ferz::random::Parameters parameters{4, 3, 0.7, 0.3, seed};
-    const auto constraints = ferz::random::generate(parameters);
+    const auto constraints = ferz::random::detail::generate(parameters);
     std::vector<support::Values> expected;
     for (int code = 0; code < 81; ++code) {
       const support::Values v{1 + (code / 27), 1 + (code / 9 % 3), 1 + (code / 3 % 3),

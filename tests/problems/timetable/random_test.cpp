@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "problems/timetable/detail/diagnosis.hpp"
-#include "problems/timetable/moves.hpp"
+#include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/solve.hpp"
 
 namespace {
@@ -196,7 +196,8 @@ TEST_CASE("a repair moves no more than it must", "[problems]") {
     });
     const auto result = solve(problem, {.from = old});
     REQUIRE(result.timetable.has_value() == (fewest != SIZE_MAX));
-    if (result.timetable) REQUIRE(moves(problem, old, *result.timetable).size() == fewest);
+    if (result.timetable)
+      REQUIRE(tt::detail::moves(problem, old, *result.timetable).size() == fewest);
     repairs += result.timetable && fewest > 0 ? 1 : 0;
   }
   CHECK(repairs > 30);

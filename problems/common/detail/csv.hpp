@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "problems/common/detail/table.hpp"
+#include "problems/common/lines.hpp"
+
+namespace ferz::inline detail {
+
+/// Whichever of comma, semicolon and tab the line has most of, or nothing if it has none.
+std::optional<char> csv_separator(std::string_view line);
+
+/// The fields of one line, without the blanks around them. An open quote runs to the line's end.
+Row csv_fields(std::string_view line, char separator);
+
+/// The record that starts with the line last read, and may go on over more lines inside quotes.
+/// Throws Error for a quote that is never closed.
+Row csv_record(std::string_view line, Lines& lines, char separator);
+
+/// The next record that has a field that is not empty.
+std::optional<Row> read_csv_row(Lines& lines, char separator);
+
+/// One record and its line feed. Text that a spreadsheet would run as a formula gets a leading
+/// apostrophe, which `read_csv_row` takes off again.
+std::string csv_line(const Row& fields);
+
+}  // namespace ferz::inline detail

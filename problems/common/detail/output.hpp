@@ -1,0 +1,19 @@
+#pragma once
+
+#include "problems/common/files.hpp"
+
+namespace ferz::inline detail {
+
+/// Adds to the end of a file that exists, in one write. Throws Error.
+void append_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Makes a folder and those above it, unless it is there. Throws Error if it cannot be written to.
+void make_folder(const std::filesystem::path& path);
+
+/// Throws the Error that `write_file` would, where that can be told before a long run.
+void check_writable(const std::filesystem::path& path);
+
+/// Writes all of `bytes` to a file descriptor, and returns 0 or the error number.
+int write_all(int descriptor, std::string_view bytes);
+
+}  // namespace ferz::inline detail

@@ -1,0 +1,207 @@
+#include "problems/common/detail/sheet.hpp"
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <cmath>
+
+#include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/text.hpp"
+
+namespace ferz::inline detail {
+namespace {
+
+/// How far down the header may be.
+constexpr std::size_t most_title_lines = 200;
+constexpr std::string_view sheet_separators = ",;\t";
+
+/// Also without the spaces that do not break, which come along from web pages.
+std::string_view trim_cell(std::string_view cell) {
+  constexpr std::string_view hard_space = "\xc2\xa0";
+  for (cell = trim(cell); cell.starts_with(hard_space) || cell.ends_with(hard_space);
+       cell = trim(cell)) {
+    cell = cell.substr(cell.starts_with(hard_space) ? 2 : 0, cell.size() - 2);
+  }
+  return cell;
+}
+
+std::string heading_key(std::string_view heading) {
+  std::string key = folded(heading);
+  std::replace_if(
+      key.begin(), key.end(), [](char c) { return c == ' ' || c == '-'; }, '_');
+  return key;
+}
+
+/// Its own name comes before the others that it may have.
+std::optional<std::size_t> position_of(const Column& column, const Row& headings) {
+  for (const std::string_view name : column.names) {
+    const auto found = std::find(headings.begin(), headings.end(), name);
+    if (found != headings.end()) return found - headings.begin();
+  }
+  return std::nullopt;
+}
+
+Row headings_of(std::string_view line, char separator) {
+  Row headings = csv_fields(line, separator);
+  for (auto& heading : headings) heading = heading_key(heading);
+  return headings;
+}
+
+bool header_follows(Lines& lines, const std::vector<Column>& columns) {
+  for (const std::string& line : lines.peek(10)) {
+    for (const char separator : sheet_separators) {
+      const Row headings = headings_of(line, separator);
+      const auto is_met = [&](const Column& c) { return !c.required || position_of(c, headings); };
+      if (std::all_of(columns.begin(), columns.end(), is_met)) return true;
+    }
+  }
+  return false;
+}
+
+bool is_utf8(std::string_view text) {
+  for (const auto* at = text.begin(); at != text.end();) {
+    if (boost::locale::utf::utf_traits<char>::decode(at, text.end()) > 0x10ffff) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+const std::string& Record::operator[](std::string_view column) const {
+  static const std::string none;
+  const auto cell =
+      std::find_if(cells_.begin(), cells_.end(), [&](const auto& c) { return c.first == column; });
+  return cell == cells_.end() ? none : cell->second;
+}
+
+const std::string& Record::text(std::string_view column) const {
+  const std::string& cell = (*this)[column];
+  if (cell.empty()) throw error(fmt::format("this row needs something in the column '{}'", column));
+  return cell;
+}
+
+int Record::integer(std::string_view column, int least, int most, std::optional<int> usual) const {
+  if (usual && (*this)[column].empty()) return *usual;
+  std::string_view digits = text(column);
+  // A spreadsheet may show a whole number with one or two decimals. Three would be thousands.
+  for (const std::string_view zeros : {".0", ",0", ".00", ",00"}) {
+    if (digits.ends_with(zeros)) digits.remove_suffix(zeros.size());
+  }
+  const bool scientific = digits.find_first_of("eE") != std::string_view::npos;
+  const auto value = scientific || parse_integer(digits) ? parse_number(digits) : std::nullopt;
+  if (value && *value >= least && *value <= most && *value == std::floor(*value))
+    return static_cast<int>(*value);
+  throw error(fmt::format("'{}' must be a whole number from {} to {}, not {}", column, least, most,
+                          quote(text(column))));
+}
+
+std::uint32_t Record::known(const Names& names, std::string_view name) const {
+  if (const auto number = names.find(name)) return *number;
+  throw error(names.complaint(name));
+}
+
+Sheet::Sheet(Lines& lines, const std::vector<Column>& columns) : lines_(lines) {
+  record_.file_ = lines.name();
+  std::string wanted;
+  for (const Column& column : columns) {
+    if (column.required)
+      wanted += fmt::format("{}'{}'", wanted.empty() ? "" : ", ", column.names[0]);
+  }
+  std::ptrdiff_t most_found = 0;
+  Error complaint(lines.name(), 1, "no row names the columns " + wanted);
+  while (lines.number() < most_title_lines) {
+    const auto line = lines.next();
+    if (!line) break;
+    const std::string text(*line);
+    for (const char separator : sheet_separators) {
+      const Row headings = headings_of(text, separator);
+      const auto is_there = [&](const Column& c) { return position_of(c, headings).has_value(); };
+      const auto found = std::count_if(columns.begin(), columns.end(), is_there);
+      const auto lacking = std::find_if(columns.begin(), columns.end(), [&](const Column& c) {
+        return c.required && !is_there(c);
+      });
+      // A title can be the name of a lone column, as "Rules" is. The header then comes below it.
+      if (lacking == columns.end() && (found > 1 || !header_follows(lines, columns))) {
+        separator_ = separator;
+        take_header(headings, columns);
+        return;
+      }
+      if (lacking == columns.end() || found <= most_found) continue;
+      most_found = found;
+      complaint = lines.error(
+          fmt::format("the header has no column '{}'; it needs {}", lacking->names[0], wanted));
+    }
+  }
+  throw Error(complaint);
+}
+
+void Sheet::take_header(const Row& headings, const std::vector<Column>& columns) {
+  header_ = headings;
+  for (const Column& column : columns) {
+    const auto position = positions_.emplace_back(position_of(column, headings));
+    record_.cells_.emplace_back(column.names[0], "");
+    if (position && std::count(headings.begin(), headings.end(), headings[*position]) > 1) {
+      throw lines_.error(fmt::format("the header has the column '{}' twice", column.names[0]));
+    }
+  }
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    if (headings[i].size() > 30 ||
+        std::find(positions_.begin(), positions_.end(), i) != positions_.end())
+      continue;
+    for (const Column& column : columns) {
+      const std::string_view name = column.names[0];
+      if (has(name) || edit_distance(headings[i], name) > name.size() / 3) continue;
+      warnings_.push_back(fmt::format("{}:{}: the column {} is not read; did you mean '{}'?",
+                                      lines_.name(), lines_.number(), quote(headings[i]), name));
+    }
+  }
+}
+
+bool Sheet::has(std::string_view column) const {
+  for (std::size_t i = 0; i < positions_.size(); ++i) {
+    if (record_.cells_[i].first == column) return positions_[i].has_value();
+  }
+  return false;
+}
+
+const Record* Sheet::next() {
+  while (auto row = read_csv_row(lines_, separator_)) {
+    record_.line_ = lines_.number();
+    if (++rows_ > max_rows)
+      throw record_.error(fmt::format("a table has at most {} rows", max_rows));
+    while (row->back().empty()) row->pop_back();
+    if (row->size() > header_.size()) {
+      throw record_.error(
+          fmt::format("this row has more cells than the header; put a name that holds {} in quotes",
+                      separator_ == '\t' ? "a tab" : quote({&separator_, 1})));
+    }
+    row->resize(header_.size());
+    bool is_blank = true;
+    bool is_header = true;
+    for (std::size_t i = 0; i < positions_.size(); ++i) {
+      if (!positions_[i]) continue;
+      const std::string& cell = record_.cells_[i].second = trim_cell((*row)[*positions_[i]]);
+      if (cell.size() > max_cell_bytes)
+        throw record_.error(fmt::format("a cell has at most {} bytes", max_cell_bytes));
+      if (!is_utf8(cell))
+        throw record_.error("this is not UTF-8 text; save the file as 'CSV UTF-8'");
+      is_blank = is_blank && cell.empty();
+      is_header = is_header && heading_key(cell) == header_[*positions_[i]];
+    }
+    if (!is_blank && !is_header) return &record_;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> names_in(std::string_view cell) {
+  std::vector<std::string> names;
+  if (cell.empty()) return names;
+  for (std::size_t first = 0; first <= cell.size();) {
+    const std::size_t end = std::min(cell.find('+', first), cell.size());
+    if (names.emplace_back(trim_cell(cell.substr(first, end - first))).empty() || cell[0] == '=')
+      return {std::string(cell)};
+    first = end + 1;
+  }
+  return names;
+}
+
+}  // namespace ferz::inline detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ferz::inline detail {
+
+using Row = std::vector<std::string>;
+
+/// Rows in aligned columns, the first row being the heading. Columns of numbers align right.
+std::string format_table(const std::vector<Row>& rows);
+
+}  // namespace ferz::inline detail

@@ -1,0 +1,69 @@
+#include "problems/common/detail/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace ferz::inline detail {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n\f\v";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lowered;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (auto first = text.find_first_not_of(separators); first != std::string_view::npos;) {
+    const auto end = std::min(text.find_first_of(separators, first), text.size());
+    pieces.push_back(text.substr(first, end - first));
+    first = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole_text = error == std::errc{} && end == text.data() + text.size();
+  return whole_text && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::string quote(std::string_view text) {
+  auto length = std::min<std::size_t>(text.size(), 40);
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+  std::string shown(text.substr(0, length));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return "'" + shown + (length < text.size() ? "...'" : "'");
+}
+
+std::string format_duration(double seconds) {
+  constexpr std::array<std::pair<double, std::string_view>, 6> units{
+      {{31'557'600, "years"}, {86'400, "days"}, {3600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}}};
+  const auto* unit = std::find_if(units.begin(), units.end() - 1,
+                                  [&](const auto& u) { return seconds >= 0.9995 * u.first; });
+  const double amount = seconds / unit->first;
+  return fmt::format("{:.{}g} {}", amount, amount < 99 ? 2 : 3, unit->second);
+}
+
+}  // namespace ferz::inline detail

@@ -1,0 +1,268 @@
+// Reads the people, rooms and activities of a FET file, and writes it back with a timetable.
+
+#include "problems/timetable/detail/fet.hpp"
+
+#include <set>
+#include <sstream>
+
+#include "problems/common/detail/text.hpp"
+#include "problems/timetable/detail/fet_file.hpp"
+#include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/words.hpp"
+
+namespace ferz::timetable::detail {
+
+Index FetFile::known(const List& list, pugi::xml_node element) const {
+  const auto found = list.numbers.find(std::string_view(element.child_value()));
+  if (found != list.numbers.end()) return found->second;
+  Names names{std::string(list.noun)};
+  for (const auto& [name, number] : list.numbers) names.add(name);
+  throw xml.error(element, names.complaint(element.child_value()));
+}
+
+pugi::xml_node FetFile::child(pugi::xml_node parent, const char* name) const {
+  if (const auto found = parent.child(name)) return found;
+  throw xml.error(parent, fmt::format("{} lacks <{}>", quote(parent.name()), name));
+}
+
+int FetFile::integer(pugi::xml_node element, int least, int most) const {
+  const auto value = parse_integer(trim(element.child_value()));
+  if (value && *value >= least && *value <= most) return static_cast<int>(*value);
+  throw xml.error(element, fmt::format("<{}> must be a whole number from {} to {}, not {}",
+                                       element.name(), least, most, quote(element.child_value())));
+}
+
+bool fet_flag(pugi::xml_node element, bool usual) { return element.text().as_bool(usual); }
+
+namespace {
+
+class FetReader {
+ public:
+  FetReader(FetSchool& fet, const std::string& name)
+      : fet_(fet),
+        school_(fet.school),
+        problem_(fet.school.problem),
+        file_{{fet.text, name}},
+        root_(file_.xml.document().document_element()) {}
+
+  void read() {
+    if (lower_case(root_.name()) != "fet")
+      throw file_.xml.error(root_, "this XML is not a FET file");
+    check_mode();
+    problem_.noun = "lesson";
+    problem_.day_names = names(file_.days, file_.child(root_, "Days_List"), "Day");
+    school_.hours = names(file_.hours, file_.child(root_, "Hours_List"), "Hour");
+    problem_.days = static_cast<int>(problem_.day_names.size());
+    problem_.periods_per_day = static_cast<int>(school_.hours.size());
+    names(file_.subjects, root_.child("Subjects_List"), "Subject");
+    names(file_.tags, root_.child("Activity_Tags_List"), "Activity_Tag");
+    for (auto& name : names(file_.teachers, root_.child("Teachers_List"), "Teacher"))
+      school_.teachers.push_back({std::move(name)});
+    problem_.rooms = names(file_.rooms, root_.child("Rooms_List"), "Room");
+    for (const auto room : root_.child("Rooms_List").children("Room")) {
+      file_.capacities.push_back(room.child("Capacity").text().as_int(INT32_MAX));
+      if (fet_flag(room.child("Virtual"), false)) unsupported("virtual room");
+    }
+    checked();
+    problem_.period_names = weekly_period_names(problem_);
+    for (const auto year : root_.child("Students_List").children("Year")) read_set(year, 0);
+    for (const auto activity : file_.child(root_, "Activities_List").children("Activity"))
+      read_activity(activity);
+    gather_students();
+    checked();
+    add_fet_rules(file_, root_, fet_);
+    checked();
+  }
+
+ private:
+  void checked() const {
+    try {
+      validate(problem_);
+    } catch (const Error& error) {
+      throw file_.xml.error(root_, error.what());
+    }
+  }
+
+  void unsupported(const std::string& what) {
+    ++fet_.unsupported[what].first;
+    ++fet_.unsupported[what].second;
+  }
+
+  /// Before version 6, each other mode was a program of its own, with its name in the version.
+  void check_mode() {
+    const std::string_view version = root_.attribute("version").value();
+    std::string_view mode = trim(root_.child_value("Mode"));
+    for (const std::string_view name : {"-morocco", "-algeria", "-ma", "-bp"}) {
+      if (mode.empty() && version.find(name) != std::string_view::npos) mode = version;
+    }
+    if (!mode.empty() && mode != "Official") unsupported("mode " + quote(mode));
+  }
+
+  std::vector<std::string> names(FetFile::List& list, pugi::xml_node parent, std::string_view tag) {
+    std::vector<std::string> all;
+    for (const auto element : parent.children()) {
+      // Older files give the names of days and hours bare.
+      const bool bare = std::string_view(element.name()) == "Name";
+      if (!bare && element.name() != tag) continue;
+      const std::string name =
+          bare ? element.child_value() : file_.child(element, "Name").child_value();
+      if (!list.numbers.emplace(name, all.size()).second)
+        throw file_.xml.error(element,
+                              fmt::format("the {} {} is listed twice", list.noun, quote(name)));
+      all.push_back(name);
+    }
+    return all;
+  }
+
+  /// A group or a subgroup may be part of several larger sets.
+  Index read_set(pugi::xml_node element, int depth) {
+    const std::string name = file_.child(element, "Name").child_value();
+    const auto [known, is_new] = file_.sets.numbers.emplace(name, sizes_.size());
+    const Index set = known->second;
+    if (is_new) {
+      sizes_.push_back(
+          std::clamp(element.child("Number_of_Students").text().as_int(), 0, 1'000'000));
+      file_.leaves.emplace_back();
+      file_.students.push_back({name});
+    }
+    std::vector<Index> leaves = file_.leaves[set];
+    for (const auto part : element.children(depth == 0 ? "Group" : depth == 1 ? "Subgroup" : "")) {
+      if (depth == 2) break;
+      const Index inner = read_set(part, depth + 1);
+      leaves.insert(leaves.end(), file_.leaves[inner].begin(), file_.leaves[inner].end());
+    }
+    if (is_new && (depth == 1 || (depth == 0 && leaves.empty()))) audiences_.push_back(set);
+    file_.leaves[set] = leaves.empty() ? std::vector{set} : as_set(leaves);
+    return set;
+  }
+
+  void read_activity(pugi::xml_node element) {
+    const int id = file_.integer(file_.child(element, "Id"), 0, INT32_MAX);
+    const auto [entry, is_new] = file_.events.try_emplace(id);
+    if (!is_new) throw file_.xml.error(element, fmt::format("two activities have the id {}", id));
+    if (!fet_flag(element.child("Active"), true)) return;
+    const Index event = entry->second.emplace(problem_.events.size());
+    if (event == Problem::max_events)
+      throw file_.xml.error(element,
+                            fmt::format("a school has at most {} lessons", Problem::max_events));
+    FetFile::Activity activity{file_.known(file_.subjects, file_.child(element, "Subject"))};
+    Lesson lesson{.subject = element.child_value("Subject"), .id = std::to_string(id)};
+    const auto list = [&](const char* tag, const FetFile::List& known, std::string& text) {
+      std::vector<Index> numbers;
+      for (const auto name : element.children(tag)) {
+        if (*name.child_value() == '\0') continue;
+        numbers.push_back(file_.known(known, name));
+        text += fmt::format("{}{}", text.empty() ? "" : "+", name.child_value());
+      }
+      return as_set(numbers);
+    };
+    std::string tags;
+    activity.teachers = list("Teacher", file_.teachers, lesson.teachers);
+    activity.sets = list("Students", file_.sets, lesson.classes);
+    activity.tags = list("Activity_Tag", file_.tags, tags);
+    const int group = element.child("Activity_Group_Id").text().as_int();
+    activity.component = group <= 0 ? 1 : id - group + 1;
+    for (const Index set : activity.sets)
+      activity.students = std::min(activity.students + sizes_[set], 1'000'000'000);
+    activity.students = element.child("Number_Of_Students").text().as_int(activity.students);
+    for (const Index teacher : activity.teachers) school_.teachers[teacher].events.push_back(event);
+    for (const Index set : activity.sets) {
+      for (const Index leaf : file_.leaves[set]) {
+        auto& events = file_.students[leaf].events;
+        if (events.empty() || events.back() != event) events.push_back(event);
+        if (++attendances_ > max_attendances)
+          throw file_.xml.error(
+              element,
+              fmt::format("all subgroups together have at most {} lessons", max_attendances));
+      }
+    }
+    problem_.events.push_back(
+        {.name = lesson_name(lesson.subject, lesson.classes, lesson.teachers),
+         .length = file_.integer(file_.child(element, "Duration"), 1, Problem::max_periods),
+         .origin = file_.xml.origin(element)});
+    school_.lessons.push_back(std::move(lesson));
+    file_.activities.push_back(std::move(activity));
+  }
+
+  void gather_students() {
+    problem_.resources = school_.teachers;
+    std::erase_if(school_.teachers, [](const Resource& teacher) { return teacher.events.empty(); });
+    std::set<std::vector<Index>> seen;
+    for (Index set = 0; set < file_.students.size(); ++set) {
+      const bool is_leaf = file_.leaves[set] == std::vector{set};
+      if (is_leaf && seen.insert(file_.students[set].events).second)
+        problem_.resources.push_back(file_.students[set]);
+      std::vector<Index> events;
+      for (const Index leaf : file_.leaves[set])
+        events.insert(events.end(), file_.students[leaf].events.begin(),
+                      file_.students[leaf].events.end());
+      file_.students[set].events = as_set(std::move(events));
+    }
+    for (const Index set : audiences_) {
+      if (!file_.students[set].events.empty()) school_.classes.push_back(file_.students[set]);
+    }
+  }
+
+  static constexpr std::size_t max_attendances = 20'000'000;
+
+  FetSchool& fet_;
+  School& school_;
+  Problem& problem_;
+  FetFile file_;
+  pugi::xml_node root_;
+  /// By set: its number of students.
+  std::vector<int> sizes_;
+  std::vector<Index> audiences_;
+  std::size_t attendances_ = 0;
+};
+
+void add_lock(pugi::xml_node list, const char* kind,
+              const std::vector<std::pair<const char*, std::string>>& fields) {
+  pugi::xml_node lock = list.append_child(kind);
+  lock.append_child("Weight_Percentage").text() = "100";
+  for (const auto& [name, value] : fields) lock.append_child(name).text() = value.c_str();
+  lock.append_child("Permanently_Locked").text() = "false";
+  lock.append_child("Active").text() = "true";
+}
+
+}  // namespace
+
+FetSchool read_fet(Lines& lines) {
+  FetSchool fet;
+  while (const auto line = lines.next()) {
+    fet.text.append(*line) += '\n';
+    if (fet.text.size() > FetSchool::max_bytes) throw lines.error("a FET file has at most 128 MiB");
+  }
+  FetReader(fet, lines.name()).read();
+  return fet;
+}
+
+std::string locked_fet(const FetSchool& fet, const Timetable& timetable) {
+  XmlFile file(fet.text, {});
+  pugi::xml_node root = file.document().document_element();
+  const auto list = [&](const char* name) {
+    return root.child(name).empty() ? root.append_child(name) : root.child(name);
+  };
+  const Problem& problem = fet.school.problem;
+  for (Index event = 0; event < timetable.size(); ++event) {
+    const auto& place = timetable[event];
+    if (!place) continue;
+    const std::string& id = fet.school.lessons[event].id;
+    add_lock(list("Time_Constraints_List"), "ConstraintActivityPreferredStartingTime",
+             {{"Activity_Id", id},
+              {"Preferred_Day", problem.day_names[place->period / problem.periods_per_day]},
+              {"Preferred_Hour", fet.school.hours[place->period % problem.periods_per_day]}});
+    if (place->room)
+      add_lock(list("Space_Constraints_List"), "ConstraintActivityPreferredRoom",
+               {{"Activity_Id", id}, {"Room", problem.rooms[*place->room]}});
+  }
+  pugi::xml_node declaration = file.document().prepend_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  std::ostringstream text;
+  file.document().save(text, "\t", pugi::format_default | pugi::format_no_empty_element_tags,
+                       pugi::encoding_utf8);
+  return std::move(text).str();
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "problems/timetable/school.hpp"
+
+namespace ferz::timetable::detail {
+
+// The files of FET, the timetabling program of Liviu Lalescu and Volker Dirr, in its official mode.
+
+struct FetSchool {
+  static constexpr std::size_t max_bytes = std::size_t{1} << 27;
+
+  School school;
+  /// What is not in `school`, by FET's name for it: how many there are, and how many are hard.
+  std::map<std::string, std::pair<int, int>> unsupported;
+  std::string text;
+};
+
+/// A weight of 100 makes a rule hard, and any other, rounded up, is its price. Throws Error with
+/// the file and the line.
+FetSchool read_fet(Lines& lines);
+
+/// The same file, with each placed activity locked to its time and its room.
+std::string locked_fet(const FetSchool& fet, const Timetable& timetable);
+
+}  // namespace ferz::timetable::detail
