@@ -11,7 +11,7 @@ _ferz() {
     command+=("$word")
   done
   if [[ $2 == -* ]]; then
-    words=$("${command[@]}" --help 2>/dev/null | grep -E '^  -' | cut -c1-40 | grep -oE -- '--[a-z-]+')
+    words=$("${command[@]}" --help 2>/dev/null | grep -oE '^  -[^ ]+' | grep -oE -- '--[a-z-]+')
   elif [[ $3 == --method ]]; then
     words="auto search packed local"
   elif ((${#command[@]} == COMP_CWORD)); then
