@@ -7,8 +7,9 @@
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/study_problems.hpp"
 #include "apps/ferz/tracing.hpp"
+#include "apps/lab/detail/run_csv.hpp"
+#include "apps/lab/detail/study_plots.hpp"
 #include "apps/lab/report.hpp"
-#include "apps/lab/run_csv.hpp"
 #include "problems/common/detail/output.hpp"
 #include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
@@ -231,10 +232,12 @@ std::vector<lab::Run> StudyCommand::make_runs(lab::Study study, Output& output) 
     progress.set_note(fmt::format("{} on {}", run.strategy, quote(run.instance)));
     // Not before now, so that a study that is refused leaves an earlier one's rows alone.
     if (std::exchange(started, true) || !csv_) return;
-    csv_ == "-" ? print(lab::csv_header()) : write_file(*csv_, lab::csv_header());
+    csv_ == "-" ? print(lab::detail::csv_header()) : write_file(*csv_, lab::detail::csv_header());
   };
   study.on_finish = [&](const lab::Run& run) {
-    if (csv_) csv_ == "-" ? print(lab::csv_row(run)) : append_file(*csv_, lab::csv_row(run));
+    if (csv_)
+      csv_ == "-" ? print(lab::detail::csv_row(run))
+                  : append_file(*csv_, lab::detail::csv_row(run));
     if (settings_.json) print(run_json(run));
   };
   return lab::run(study);
@@ -265,7 +268,7 @@ Exit StudyCommand::redraw(Output& output) const {
   std::vector<lab::Run> runs;
   for (const std::string& path : run_files_) {
     Input input(path);
-    const auto more = lab::read_csv(input.stream(), input.name());
+    const auto more = lab::detail::read_csv(input.stream(), input.name());
     runs.insert(runs.end(), more.begin(), more.end());
   }
   prepare_reports();
@@ -283,8 +286,8 @@ void StudyCommand::write_reports(const std::vector<lab::Run>& runs,
                                  const std::string& title) const {
   if (html_) write_file(*html_, lab::html_report(runs, title));
   if (!plots_) return;
-  for (const auto& [name, plot] : lab::plots(runs)) {
-    write_file(std::filesystem::path(*plots_) / (name + ".svg"), lab::svg(plot));
+  for (const auto& [name, plot] : lab::detail::plots(runs)) {
+    write_file(std::filesystem::path(*plots_) / (name + ".svg"), lab::detail::svg(plot));
   }
 }
 

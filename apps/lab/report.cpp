@@ -1,6 +1,8 @@
 #include "apps/lab/report.hpp"
 
 #include "apps/lab/detail/page.hpp"
+#include "apps/lab/detail/run_csv.hpp"
+#include "apps/lab/detail/study_plots.hpp"
 #include "apps/lab/detail/summary.hpp"
 #include "problems/common/detail/svg.hpp"
 
@@ -30,8 +32,8 @@ std::string html_report(std::span<const Run> runs, std::string_view title) {
       "<p>A <b>node</b> is one value tried for a variable, a <b>failure</b> is a node that failed "
       "at once, and a <b>check</b> is one test of values against a constraint. A run that hit its "
       "limit is in no mean.</p>\n<div class=\"plots\">\n";
-  for (const auto& [name, plot] : plots(runs)) {
-    body += fmt::format("<figure id=\"{}\">\n{}</figure>\n", name, svg(plot));
+  for (const auto& [name, plot] : detail::plots(runs)) {
+    body += fmt::format("<figure id=\"{}\">\n{}</figure>\n", name, detail::svg(plot));
   }
   body += fmt::format("</div>\n<h2>{} {}</h2>\n", runs.size(), runs.size() == 1 ? "run" : "runs");
   body += html_table(detail::table_rows(detail::Summary(runs)));
@@ -39,6 +41,12 @@ std::string html_report(std::span<const Run> runs, std::string_view title) {
       "<p>A row of several runs gives their means. &gt; marks what a run had reached at its limit. "
       "~ marks an estimate, and the error is the 95% interval of its nodes.</p>\n";
   return detail::html_page(title, "report.css", body);
+}
+
+std::string csv(std::span<const Run> runs) {
+  std::string text = detail::csv_header();
+  for (const Run& run : runs) text += detail::csv_row(run);
+  return text;
 }
 
 }  // namespace ferz::lab

@@ -1,7 +1,7 @@
 // A libFuzzer target for the readers of graphs, Sudoku, queens and runs. The first file names the
 // format.
 
-#include "apps/lab/run_csv.hpp"
+#include "apps/lab/detail/run_csv.hpp"
 #include "problems/colouring/formats.hpp"
 #include "problems/queens/notation.hpp"
 #include "problems/sudoku/layout.hpp"
@@ -31,7 +31,8 @@ void read_puzzle(fuzz::Files& files) {
   } else {
     std::stringstream text;
     while (const auto line = lines.next()) text << *line << '\n';
-    for (const auto& run : ferz::lab::read_csv(text, "fuzz")) ferz::lab::csv_row(run);
+    for (const auto& run : ferz::lab::detail::read_csv(text, "fuzz"))
+      ferz::lab::detail::csv_row(run);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/lab/plot.hpp"
+#include "apps/lab/detail/plot.hpp"
 #include "apps/lab/run.hpp"
 #include "problems/common/detail/table.hpp"
 

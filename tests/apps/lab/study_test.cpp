@@ -2,6 +2,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "apps/lab/detail/run_csv.hpp"
+#include "apps/lab/detail/study_plots.hpp"
 #include "apps/lab/lab.hpp"
 #include "problems/queens/model.hpp"
 
@@ -28,22 +30,16 @@ lab::Run made_up_run(const char* instance, double size, lab::Outcome outcome, do
           .figures = {.nodes = nodes, .seconds = nodes / 1000}};
 }
 
-lab::Plot plot_named(const std::vector<lab::Run>& runs, const std::string& name) {
-  for (auto& named : lab::plots(runs)) {
+lab::detail::Plot plot_named(const std::vector<lab::Run>& runs, const std::string& name) {
+  for (auto& named : lab::detail::plots(runs)) {
     if (named.name == name) return std::move(named.plot);
   }
   throw std::out_of_range("there is no plot named " + name);
 }
 
-std::string csv_of(const std::vector<lab::Run>& runs) {
-  std::string text = lab::csv_header();
-  for (const auto& run : runs) text += lab::csv_row(run);
-  return text;
-}
-
 std::vector<lab::Run> runs_in(const std::string& csv) {
   std::istringstream input(csv);
-  return lab::read_csv(input, "runs.csv");
+  return lab::detail::read_csv(input, "runs.csv");
 }
 
 }  // namespace
@@ -121,11 +117,11 @@ TEST_CASE("the CSV alone gives the same report", "[apps]") {
   auto runs = lab::run(study);
   study.probes = 5;
   for (const auto& estimate : lab::run(study)) runs.push_back(estimate);
-  const auto csv = csv_of(runs);
+  const auto csv = lab::csv(runs);
   CHECK_THAT(csv, Catch::StartsWith("instance,strategy,var_order,value_order,solutions,nodes,"
                                     "failures,checks,seconds,status,") &&
                       Catch::Contains("\n\"'=1+1"));
-  CHECK(csv_of(runs_in(csv)) == csv);
+  CHECK(lab::csv(runs_in(csv)) == csv);
   const auto report = lab::html_report(runs, "<b>");
   CHECK(lab::html_report(runs_in(csv), "<b>") == report);
   CHECK_THAT(report, Catch::Contains("fc / estimate") && !Catch::Contains("\"<b>") &&
@@ -153,9 +149,9 @@ TEST_CASE("runs are read as a spreadsheet saves them, or refused with the cause"
 }
 
 TEST_CASE("a plot puts its points where its axes say", "[apps]") {
-  lab::Plot plot{.title = "a < b", .series = {{"s&t", {{1, 10}, {2, 100}, {3, 1000}}}}};
+  lab::detail::Plot plot{.title = "a < b", .series = {{"s&t", {{1, 10}, {2, 100}, {3, 1000}}}}};
   const auto heights = [&] {
-    const std::string svg = lab::svg(plot);
+    const std::string svg = lab::detail::svg(plot);
     std::istringstream line(svg.substr(svg.rfind("d=\"M", svg.find("stroke-dasharray")) + 3));
     std::array<double, 4> ys{};
     char command = 0;
@@ -166,13 +162,13 @@ TEST_CASE("a plot puts its points where its axes say", "[apps]") {
   CHECK(heights() == Approx(90.0 / 990).margin(0.001));
   plot.y.logarithmic = true;
   CHECK(heights() == Approx(0.5));
-  CHECK_THAT(lab::svg(plot), Catch::Contains("a &#60; b") && Catch::Contains("s&#38;t") &&
-                                 Catch::Contains(">100<") && Catch::Contains(">1k<"));
+  CHECK_THAT(lab::detail::svg(plot), Catch::Contains("a &#60; b") && Catch::Contains("s&#38;t") &&
+                                         Catch::Contains(">100<") && Catch::Contains(">1k<"));
 
   for (const double odd : {0.0, -1.0, 1e-300, 1e300, HUGE_VAL}) {
     for (const bool logarithmic : {false, true}) {
       plot = {.x = {"", logarithmic}, .y = {"", logarithmic}, .series = {{"s", {{odd, odd}}}, {}}};
-      CHECK_THAT(lab::svg(plot), !Catch::Contains("nan") && !Catch::Contains("inf"));
+      CHECK_THAT(lab::detail::svg(plot), !Catch::Contains("nan") && !Catch::Contains("inf"));
     }
   }
 }

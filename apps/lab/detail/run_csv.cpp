@@ -1,4 +1,4 @@
-#include "apps/lab/run_csv.hpp"
+#include "apps/lab/detail/run_csv.hpp"
 
 #include <fmt/ranges.h>
 
@@ -10,7 +10,7 @@
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/text.hpp"
 
-namespace ferz::lab {
+namespace ferz::lab::detail {
 namespace {
 
 constexpr std::array<std::string_view, 4> outcome_names{"solved", "infeasible", "unknown",
@@ -204,4 +204,4 @@ std::vector<Run> read_csv(std::istream& input, const std::string& name) {
   return RunReader(input, name).read_all();
 }
 
-}  // namespace ferz::lab
+}  // namespace ferz::lab::detail

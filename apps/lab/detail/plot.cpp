@@ -1,4 +1,4 @@
-#include "apps/lab/plot.hpp"
+#include "apps/lab/detail/plot.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,11 +7,8 @@
 #include "apps/lab/detail/scale.hpp"
 #include "problems/common/detail/svg.hpp"
 
-namespace ferz::lab {
+namespace ferz::lab::detail {
 namespace {
-
-using detail::Scale;
-using detail::short_number;
 
 // The classes on the elements let a page restyle them for a dark ground.
 
@@ -225,4 +222,4 @@ class Painter {
 
 std::string svg(const Plot& plot) { return Painter(plot).paint(); }
 
-}  // namespace ferz::lab
+}  // namespace ferz::lab::detail

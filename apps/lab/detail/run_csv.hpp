@@ -6,7 +6,7 @@
 
 #include "apps/lab/run.hpp"
 
-namespace ferz::lab {
+namespace ferz::lab::detail {
 
 // A CSV file holds all that is known of its runs, so any report can be made again from it.
 
@@ -17,4 +17,4 @@ std::string csv_row(const Run& run);
 /// Error with the line of what cannot be read.
 std::vector<Run> read_csv(std::istream& input, const std::string& name);
 
-}  // namespace ferz::lab
+}  // namespace ferz::lab::detail

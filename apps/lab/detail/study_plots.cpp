@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "apps/lab/detail/study_plots.hpp"
 #include "apps/lab/detail/summary.hpp"
-#include "apps/lab/report.hpp"
 
-namespace ferz::lab {
+namespace ferz::lab::detail {
 namespace {
-
-using detail::Group;
-using detail::Summary;
 
 Plot with_series(Plot plot, const Summary& summary) {
   for (const std::string& name : summary.series) plot.series.push_back({name});
@@ -39,7 +36,7 @@ void note_limits(Plot& plot, const Group& group) {
                      : "Hollow: some runs hit the limit, and the mean is of the others.");
 }
 
-Plot against_size(const Summary& summary, detail::Figure figure, const std::string& title,
+Plot against_size(const Summary& summary, Figure figure, const std::string& title,
                   const std::string& unit) {
   Plot plot = with_series(
       {fmt::format("{} against {}", title, summary.parameter), {summary.parameter}, {unit}},
@@ -188,4 +185,4 @@ std::vector<NamedPlot> plots(std::span<const Run> runs) {
   return list;
 }
 
-}  // namespace ferz::lab
+}  // namespace ferz::lab::detail

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ferz::lab {
+namespace ferz::lab::detail {
 
 struct Plot {
   enum class Style : std::uint8_t {
@@ -54,4 +54,4 @@ struct Plot {
 /// The plot as an SVG picture. Series differ in shape as well as colour.
 std::string svg(const Plot& plot);
 
-}  // namespace ferz::lab
+}  // namespace ferz::lab::detail
