@@ -11,7 +11,9 @@
 
 namespace ferz::lab {
 
+/// One problem of a study.
 struct Instance {
+  /// For the reports.
   std::string name;
   /// Called when the instance's turn comes, so that only one model is in memory at a time.
   std::function<csp::Model()> model;
@@ -25,12 +27,17 @@ struct Instance {
 
 /// A grid of searches: every instance under every strategy and pair of orders.
 struct Study {
+  /// They run in this order.
   std::vector<Instance> instances;
+  /// Built-in ones or your own. Reports tell strategies and orders apart by their names.
   std::vector<csp::Strategy> strategies;
   /// If there is none, a strategy that learns takes `activity`, and any other `input`.
   std::vector<csp::VarOrder> var_orders;
+  /// There must be at least one.
   std::vector<csp::ValueOrder> value_orders{csp::value_order("min")};
+  /// Of every run.
   Goal goal = Goal::all;
+  /// How many runs each search gets.
   unsigned repeats = 1;
   /// Of the first repeat. Each further one adds 1.
   std::uint64_t seed = 0;

@@ -14,6 +14,7 @@ namespace ferz::lab {
 
 /// How the trace page draws a model and speaks of it. The default suits any model.
 struct View {
+  /// Which picture, and which words.
   enum class Kind : std::uint8_t {
     table,    ///< A row for each variable, with its values.
     queens,   ///< Variable i is row i + 1 of a board, and its values are columns from 1.
@@ -22,12 +23,15 @@ struct View {
     graph,    ///< The first variables are vertices, and their values are colours from 1.
   };
 
+  /// A point of the picture, with y downward.
   struct Position {
     double x = 0;
     double y = 0;
   };
 
+  /// The heading of the page.
   std::string title = "A search";
+  /// The model must have the shape that it describes.
   Kind kind = Kind::table;
   /// Of the variables, in order. Those beyond the list are x1, x2, ... by their position.
   std::vector<std::string> names;
@@ -42,7 +46,9 @@ struct View {
 /// Records searches of one instance, for a page that steps through them side by side.
 class Trace {
  public:
+  /// Where the record of a search is cut, unless the constructor is told otherwise.
   static constexpr std::size_t default_max_events = 200'000;
+  /// The most variables of a model, and the most searches side by side.
   static constexpr std::size_t max_variables = 2500;
   static constexpr std::size_t max_searches = 12;
   /// The record of a search is also cut when it reaches this size.
@@ -50,6 +56,7 @@ class Trace {
 
   /// The record of each search is cut after `max_events`, and says so. The search itself goes on.
   explicit Trace(View view = {}, std::size_t max_events = default_max_events);
+  /// Moving a trace keeps its observers valid.
   Trace(Trace&& other) noexcept;
   Trace& operator=(Trace&& other) noexcept;
   ~Trace();
@@ -64,6 +71,7 @@ class Trace {
   /// limit that ends the search soon after its record is cut.
   void watch_until_cut(const csp::Model& model, csp::Options& options, std::string_view label = {});
 
+  /// As given to the constructor.
   [[nodiscard]] std::size_t max_events() const { return max_events_; }
   /// Whether the record of any search is incomplete.
   [[nodiscard]] bool cut() const;

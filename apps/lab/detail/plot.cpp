@@ -148,10 +148,13 @@ class Painter {
     }
     std::string upper;
     std::string lower;
-    for (const Plot::Point& point : points) {
-      const auto [low, high] = point.spread.value_or(Plot::Spread{point.y, point.y});
-      upper += fmt::format("{:.1f},{:.1f} ", x_(point.x), y_(high));
-      lower.insert(0, fmt::format("{:.1f},{:.1f} ", x_(point.x), y_(low)));
+    const auto corner = [&](const Plot::Point& point, double Plot::Spread::*end) {
+      return fmt::format("{:.1f},{:.1f} ", x_(point.x),
+                         y_(point.spread ? (*point.spread).*end : point.y));
+    };
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      upper += corner(points[i], &Plot::Spread::high);
+      lower += corner(points[points.size() - 1 - i], &Plot::Spread::low);
     }
     svg_.add(R"(<polygon class="spread" points="{}{}" fill="{}" opacity=".18"/>)", upper, lower,
              colour(series));

@@ -63,9 +63,13 @@ std::string column_key(std::string_view heading) {
   return key;
 }
 
+constexpr std::size_t most_line_bytes = std::size_t{64} << 20;
+constexpr std::size_t most_lines_to_header = 200;
+constexpr std::size_t most_runs = 5'000'000;
+
 class RunReader {
  public:
-  RunReader(std::istream& input, const std::string& name) : lines_(input, name, 1 << 26) {
+  RunReader(std::istream& input, const std::string& name) : lines_(input, name, most_line_bytes) {
     // A title may stand above the header.
     while (const auto line = lines_.next()) {
       separator_ = csv_separator(*line).value_or(',');
@@ -73,6 +77,7 @@ class RunReader {
       std::transform(header_.begin(), header_.end(), header_.begin(), column_key);
       if (has_column("instance") && has_column("strategy")) break;
       header_.clear();
+      if (lines_.number() == most_lines_to_header) break;
     }
     if (header_.empty()) throw Error(name + ": no header has the columns instance and strategy");
     for (const char* column : {"nodes", "seconds", "status", "size"}) {
@@ -88,6 +93,9 @@ class RunReader {
   std::vector<Run> read_all() {
     std::vector<Run> runs;
     while (const auto row = read_csv_row(lines_, separator_)) {
+      if (runs.size() == most_runs) {
+        throw lines_.error(fmt::format("a table has at most {} rows", most_runs));
+      }
       const auto filled = [](const std::string& field) { return !field.empty(); };
       if (row->size() > header_.size() &&
           std::any_of(row->begin() + std::ssize(header_), row->end(), filled)) {

@@ -1,6 +1,6 @@
 #include "apps/lab/detail/summary.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -24,15 +24,20 @@ Traits traits_of(const Run& run) {
           run.probes > 0 || run.outcome == Outcome::estimated ? "estimate" : ""};
 }
 
-std::string series_name(const Traits& traits, const std::vector<Traits>& all) {
-  std::vector<std::string_view> parts{traits.front()};
-  for (std::size_t i = 1; i < traits.size(); ++i) {
-    const auto differs = [&](const Traits& other) { return other[i] != traits[i]; };
-    if (!traits[i].empty() && std::any_of(all.begin(), all.end(), differs)) {
-      parts.emplace_back(traits[i]);
+/// Each leaves out what all series share.
+std::vector<std::string> series_names(const std::vector<Traits>& all) {
+  std::array<bool, std::tuple_size_v<Traits>> varies{};
+  for (const Traits& traits : all) {
+    for (std::size_t i = 0; i < traits.size(); ++i) varies[i] |= traits[i] != all.front()[i];
+  }
+  std::vector<std::string> names;
+  for (const Traits& traits : all) {
+    std::string& name = names.emplace_back(traits.front());
+    for (std::size_t i = 1; i < traits.size(); ++i) {
+      if (varies[i] && !traits[i].empty()) name += " / " + traits[i];
     }
   }
-  return fmt::format("{}", fmt::join(parts, " / "));
+  return names;
 }
 
 }  // namespace
@@ -62,18 +67,18 @@ std::optional<Mean> Group::mean(Figure figure) const {
 Summary::Summary(std::span<const Run> runs) {
   if (!runs.empty()) parameter = runs.front().parameter;
   std::vector<Traits> known;
+  std::map<Traits, std::size_t> places;
   for (const Run& run : runs) {
     if (run.parameter != parameter) {
       throw Error(fmt::format("runs against {} and against {} cannot share a report",
                               quote(parameter), quote(run.parameter)));
     }
-    const Traits traits = traits_of(run);
-    const auto place = std::find(known.begin(), known.end(), traits) - known.begin();
-    if (place == std::ssize(known)) known.push_back(traits);
-    Group& group = groups[run.size][static_cast<std::size_t>(place)];
+    const auto [place, is_new] = places.try_emplace(traits_of(run), known.size());
+    if (is_new) known.push_back(place->first);
+    Group& group = groups[run.size][place->second];
     (run.outcome == Outcome::unknown ? group.stopped : group.finished).push_back(&run);
   }
-  for (const Traits& traits : known) series.push_back(series_name(traits, known));
+  series = series_names(known);
 }
 
 }  // namespace ferz::lab::detail

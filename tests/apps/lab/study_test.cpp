@@ -146,6 +146,8 @@ TEST_CASE("runs are read as a spreadsheet saves them, or refused with the cause"
   CHECK_THROWS_WITH(runs_in(header), Catch::Contains("no run"));
   CHECK_THROWS_WITH(runs_in("instance,strategy\n"), "runs.csv:1: the column nodes is missing");
   CHECK_THROWS_WITH(runs_in("1 2 3\n"), Catch::Contains("no header"));
+  CHECK(runs_in(std::string(199, '\n') + header + "q;bt;4;60;1;solved").size() == 1);
+  CHECK_THROWS_WITH(runs_in(std::string(200, '\n') + header), Catch::Contains("no header"));
 }
 
 TEST_CASE("a plot puts its points where its axes say", "[apps]") {
