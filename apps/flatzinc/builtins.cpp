@@ -3,7 +3,6 @@
 namespace ferz::flatzinc {
 namespace {
 
-using Args = const Arguments&;
 using Clauses = std::vector<Clause>;
 
 csp::Linear weighted_sum(Args a) {
@@ -38,7 +37,7 @@ Clauses membership(Args a, bool holds) {
   const csp::Term x = a.term(0);
   Clauses clauses;
   const auto exclude = [&](csp::Interval range) {
-    if (range.size() > most_listed) clauses.push_back({x<range.min, x> range.max});
+    if (range.size() > most_listed) clauses.push_back({(x < range.min), (x > range.max)});
     for (auto v = range.min; range.size() <= most_listed && v <= range.max; ++v) {
       clauses.push_back({x != v});
     }
@@ -74,18 +73,6 @@ csp::ConstraintPtr multiplication(Args a) {
 template <auto Function>
 csp::ConstraintPtr arithmetic(Args a) {
   return Function(a.operand(0), a.operand(1), a.operand(2));
-}
-
-Predicate comparing(std::string_view name, std::size_t arity, decltype(Predicate::comparison) f) {
-  return {.name = name, .arity = arity, .comparison = f};
-}
-
-Predicate logical(std::string_view name, std::size_t arity, decltype(Predicate::clauses) f) {
-  return {.name = name, .arity = arity, .clauses = f};
-}
-
-Predicate plain(std::string_view name, std::size_t arity, decltype(Predicate::constraint) f) {
-  return {.name = name, .arity = arity, .constraint = f};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 namespace ferz::flatzinc {
 namespace {
 
-csp::ConstraintPtr distinct_values(const Arguments& a) {
+csp::ConstraintPtr distinct_values(Args a) {
   auto level = csp::Consistency::automatic;
   if (a.call().wants_bounds) level = csp::Consistency::bounds;
   if (a.call().wants_domain) level = csp::Consistency::domain;
@@ -11,7 +11,7 @@ csp::ConstraintPtr distinct_values(const Arguments& a) {
 }
 
 /// The rows come one after another.
-csp::ConstraintPtr listed_rows(const Arguments& a) {
+csp::ConstraintPtr listed_rows(Args a) {
   const auto cells = a.numbers(1);
   const auto width = std::ssize(a.items(0));
   if (width == 0 || std::ssize(cells) % width != 0) {
@@ -25,7 +25,7 @@ csp::ConstraintPtr listed_rows(const Arguments& a) {
 
 /// The terms, the symbols, the next state for each state and symbol, the start and the accepting
 /// states. States count from 1, and 0 fails.
-csp::ConstraintPtr accepted_word(const Arguments& a) {
+csp::ConstraintPtr accepted_word(Args a) {
   const auto symbols = a.numbers(1);
   const auto next = a.numbers(2);
   if (symbols.empty() || next.size() % symbols.size() != 0) {
@@ -49,7 +49,7 @@ csp::ConstraintPtr accepted_word(const Arguments& a) {
 }
 
 /// The starts, the durations and, if there are more arguments, the demands.
-std::vector<csp::Task> tasks_of(const Arguments& a) {
+std::vector<csp::Task> tasks_of(Args a) {
   const bool has_demands = a.call().arguments.size() > 2;
   if (has_demands) static_cast<void>(a.common_length(0, 2));
   std::vector<csp::Task> tasks;
@@ -61,31 +61,27 @@ std::vector<csp::Task> tasks_of(const Arguments& a) {
   return tasks;
 }
 
-Predicate global(std::string_view name, std::size_t arity, decltype(Predicate::constraint) make) {
-  return {.name = name, .arity = arity, .constraint = make};
-}
-
 }  // namespace
 
 std::vector<Predicate> global_predicates() {
-  using A = const Arguments&;
   return {
-      global("fzn_all_different_int", 1, distinct_values),
-      global("ferz_table", 2, listed_rows),
-      global("ferz_regular", 5, accepted_word),
-      global("ferz_count", 3,
-             [](A a) { return csp::occurrences(a.terms(0), a.number(1), a.operand(2)); }),
-      global("ferz_cardinalities", 3,
-             [](A a) { return csp::cardinalities(a.terms(0), a.numbers(1), a.operands(2)); }),
-      global("ferz_lex_less", 2, [](A a) { return csp::lex_less(a.terms(0), a.terms(1)); }),
-      global("ferz_lex_at_most", 2, [](A a) { return csp::lex_at_most(a.terms(0), a.terms(1)); }),
+      plain("fzn_all_different_int", 1, distinct_values),
+      plain("ferz_table", 2, listed_rows),
+      plain("ferz_regular", 5, accepted_word),
+      plain("ferz_count", 3,
+            [](Args a) { return csp::occurrences(a.terms(0), a.number(1), a.operand(2)); }),
+      plain("ferz_cardinalities", 3,
+            [](Args a) { return csp::cardinalities(a.terms(0), a.numbers(1), a.operands(2)); }),
+      plain("ferz_lex_less", 2, [](Args a) { return csp::lex_less(a.terms(0), a.terms(1)); }),
+      plain("ferz_lex_at_most", 2, [](Args a) { return csp::lex_at_most(a.terms(0), a.terms(1)); }),
       // A number after an array is the value that stands for the first position.
-      global("ferz_inverse", 4,
-             [](A a) { return csp::inverse(a.terms(0, a.number(1)), a.terms(2, a.number(3))); }),
-      global("ferz_circuit", 2, [](A a) { return csp::circuit(a.terms(0, a.number(1))); }),
-      global("ferz_subcircuit", 2, [](A a) { return csp::subcircuit(a.terms(0, a.number(1))); }),
-      global("ferz_disjunctive", 2, [](A a) { return csp::disjunctive(tasks_of(a)); }),
-      global("ferz_cumulative", 4, [](A a) { return csp::cumulative(tasks_of(a), a.operand(3)); }),
+      plain("ferz_inverse", 4,
+            [](Args a) { return csp::inverse(a.terms(0, a.number(1)), a.terms(2, a.number(3))); }),
+      plain("ferz_circuit", 2, [](Args a) { return csp::circuit(a.terms(0, a.number(1))); }),
+      plain("ferz_subcircuit", 2, [](Args a) { return csp::subcircuit(a.terms(0, a.number(1))); }),
+      plain("ferz_disjunctive", 2, [](Args a) { return csp::disjunctive(tasks_of(a)); }),
+      plain("ferz_cumulative", 4,
+            [](Args a) { return csp::cumulative(tasks_of(a), a.operand(3)); }),
   };
 }
 

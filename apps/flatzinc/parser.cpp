@@ -26,6 +26,17 @@ const Expr* find_annotation(const std::vector<Expr>& annotations, std::string_vi
   return found == annotations.end() ? nullptr : &*found;
 }
 
+/// Those of `output_array`, or none if its arguments are not one list of ranges.
+std::vector<csp::Interval> index_ranges(const std::vector<Expr>& arguments) {
+  if (arguments.size() != 1 || arguments[0].kind != ExprKind::array) return {};
+  std::vector<csp::Interval> dimensions;
+  for (const Expr& set : arguments[0].parts->items) {
+    if (set.kind != ExprKind::set || set.parts->ranges.size() > 1) return {};
+    dimensions.push_back(set.parts->ranges.empty() ? csp::Interval{1, 0} : set.parts->ranges[0]);
+  }
+  return dimensions;
+}
+
 class Parser {
  public:
   Parser(std::istream& input, const std::string& file) : tokens_(input, file) {
@@ -174,12 +185,6 @@ class Parser {
     return type;
   }
 
-  Expr new_variable(const Type& type, bool introduced) {
-    program_.variables.push_back(
-        {type.domain ? type.domain->parts : nullptr, type.boolean, introduced});
-    return {ExprKind::variable, std::ssize(program_.variables) - 1};
-  }
-
   /// Checks a value that a declaration gives to a variable, and holds it to the domain.
   void assign(const Type& type, const Expr& value) {
     const bool is_variable = value.kind == ExprKind::variable;
@@ -200,27 +205,15 @@ class Parser {
     if (names_.contains(word))
       throw tokens_.error(fmt::format("{} is declared twice", quote(word)));
     const auto notes = annotations();
-    const auto count = static_cast<std::size_t>(declared.length.value_or(1));
-    Expr value;
-    if (tokens_.accept("=")) {
-      value = expression(0, false);
-    } else if (!declared.variable) {
-      throw tokens_.expected("'=' and the parameter's value");
-    } else {
-      if (count > max_variables - program_.variables.size()) {
-        throw tokens_.error("a FlatZinc file has at most 2^24 variables");
-      }
-      const bool introduced = find_annotation(notes, "var_is_introduced") != nullptr ||
-                              find_annotation(notes, "is_defined_var") != nullptr;
-      std::vector<Expr> items(count);
-      for (Expr& item : items) item = new_variable(declared, introduced);
-      value = declared.length ? compound(ExprKind::array, {.items = std::move(items)}) : items[0];
-      show(word, declared, notes, value);
-      names_.emplace(std::move(word), std::move(value));
-      return;
-    }
+    Expr value = tokens_.accept("=") ? given_value(word, declared) : new_variables(declared, notes);
+    if (declared.variable) show(word, declared, notes, value);
+    names_.emplace(std::move(word), std::move(value));
+  }
+
+  Expr given_value(const std::string& word, const Type& declared) {
+    Expr value = expression(0, false);
     if ((value.kind == ExprKind::array) != declared.length.has_value() ||
-        (declared.length && value.parts->items.size() != count)) {
+        (declared.length && std::ssize(value.parts->items) != *declared.length)) {
       throw tokens_.error(fmt::format("{} has another length than it declares", quote(word)));
     }
     for (const Expr& item :
@@ -228,8 +221,25 @@ class Parser {
       if (item.kind == ExprKind::array) throw tokens_.error("an array holds no arrays");
       if (declared.variable) assign(declared, item);
     }
-    if (declared.variable) show(word, declared, notes, value);
-    names_.emplace(std::move(word), std::move(value));
+    return value;
+  }
+
+  /// What a declaration without a value stands for: one variable, or an array of them.
+  Expr new_variables(const Type& declared, const std::vector<Expr>& notes) {
+    if (!declared.variable) throw tokens_.expected("'=' and the parameter's value");
+    const auto count = static_cast<std::size_t>(declared.length.value_or(1));
+    if (count > max_variables - program_.variables.size()) {
+      throw tokens_.error("a FlatZinc file has at most 2^24 variables");
+    }
+    const bool introduced = find_annotation(notes, "var_is_introduced") != nullptr ||
+                            find_annotation(notes, "is_defined_var") != nullptr;
+    std::vector<Expr> items(count);
+    for (Expr& item : items) {
+      item = {ExprKind::variable, std::ssize(program_.variables)};
+      program_.variables.push_back(
+          {declared.domain ? declared.domain->parts : nullptr, declared.boolean, introduced});
+    }
+    return declared.length ? compound(ExprKind::array, {.items = std::move(items)}) : items[0];
   }
 
   void show(const std::string& word, const Type& declared, const std::vector<Expr>& notes,
@@ -239,19 +249,13 @@ class Parser {
     Shown& shown = program_.outputs.emplace_back(Shown{word, {}, {value}, declared.boolean});
     if (!declared.length) return;
     shown.items = value.parts->items;
-    const auto& arguments = note->parts->items;
-    if (arguments.size() == 1 && arguments[0].kind == ExprKind::array) {
-      for (const Expr& set : arguments[0].parts->items) {
-        if (set.kind != ExprKind::set || set.parts->ranges.size() > 1) break;
-        const auto& ranges = set.parts->ranges;
-        shown.dimensions.push_back(ranges.empty() ? csp::Interval{1, 0} : ranges[0]);
-      }
-      if (!shown.dimensions.empty() &&
-          shown.dimensions.size() == arguments[0].parts->items.size()) {
-        return;
-      }
+    shown.dimensions = index_ranges(note->parts->items);
+    if (shown.dimensions.empty()) throw tokens_.error("output_array takes a list of ranges");
+    double cells = 1;
+    for (const csp::Interval range : shown.dimensions) cells *= static_cast<double>(range.size());
+    if (cells != static_cast<double>(shown.items.size())) {
+      throw tokens_.error(fmt::format("{} has another length than its output_array", quote(word)));
     }
-    throw tokens_.error("output_array takes a list of ranges");
   }
 
   void constraint() {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "apps/flatzinc/cliques.hpp"
+#include "apps/flatzinc/equation_tables.hpp"
 #include "apps/flatzinc/predicates.hpp"
 #include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
@@ -42,10 +43,6 @@ class Poster {
   }
 
  private:
-  /// An equation's table has at most this many rows, and all of them together so many.
-  static constexpr std::uint64_t most_rows = 1024;
-  static constexpr std::uint64_t most_rows_in_all = 1 << 21;
-
   [[nodiscard]] Pending recognise(const Call& call) const {
     std::string_view name = call.name;
     Form form = Form::plain;
@@ -176,46 +173,9 @@ class Poster {
     } else if (const auto simple = csp::simplified(comparison); simple && simple->index() == 0) {
       if (!std::get<bool>(*simple)) model_.add(csp::any_of({}));
     } else if (!wants_domain || comparison.relation != csp::Relation::equal || simple ||
-               !tabulate(comparison.difference)) {
+               !tables_.add(model_, comparison.difference)) {
       model_.add(comparison);
     }
-  }
-
-  /// A small equation becomes a table, which is domain consistent. MiniZinc asks for that where
-  /// it works out the index of a two-dimensional array.
-  bool tabulate(const csp::Linear& zero) {
-    std::vector<csp::Linear::Multiple> sum(zero.multiples().begin(), zero.multiples().end());
-    const auto range = [&](const auto& multiple) { return model_.domains()[multiple.var.index()]; };
-    std::stable_sort(sum.begin(), sum.end(), [&](const auto& x, const auto& y) {
-      return range(x).size() < range(y).size();
-    });
-    const auto solved = sum.back();
-    if (sum.size() > 4 || solved.factor == 0) return false;
-    std::uint64_t tuples = 1;
-    for (const auto& multiple : std::span(sum).first(sum.size() - 1)) {
-      tuples *= std::min(range(multiple).size(), most_rows + 1);
-    }
-    if (tuples > most_rows || rows_ + tuples > most_rows_in_all) return false;
-    rows_ += tuples;
-    std::vector<std::vector<csp::Value>> rows;
-    for (std::uint64_t number = 0; number < tuples; ++number) {
-      std::vector<csp::Value> row;
-      auto rest = -zero.constant();
-      for (std::uint64_t i = 0, digits = number; i + 1 < sum.size();
-           digits /= range(sum[i++]).size()) {
-        row.push_back(range(sum[i]).min + static_cast<csp::Value>(digits % range(sum[i]).size()));
-        rest -= decltype(rest){sum[i].factor} * row.back();
-      }
-      const auto last = rest / solved.factor;
-      if (rest % solved.factor != 0 || last < range(solved).min || last > range(solved).max)
-        continue;
-      row.push_back(static_cast<csp::Value>(last));
-      rows.push_back(std::move(row));
-    }
-    csp::Terms terms;
-    for (const auto& multiple : sum) terms.emplace_back(multiple.var);
-    model_.add(csp::table(terms, rows));
-    return true;
   }
 
   const Program& program_;
@@ -224,7 +184,7 @@ class Poster {
   std::unordered_map<std::string_view, Predicate> predicates_;
   std::vector<Pending> pending_;
   std::vector<std::pair<csp::Term, csp::Term>> differences_;
-  std::uint64_t rows_ = 0;
+  EquationTables tables_;
 };
 
 }  // namespace

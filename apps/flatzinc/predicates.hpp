@@ -21,6 +21,24 @@ struct Predicate {
   csp::ConstraintPtr (*constraint)(const Arguments&) = nullptr;
 };
 
+// For the tables of predicates: one of each kind.
+
+using Args = const Arguments&;
+
+inline Predicate comparing(std::string_view name, std::size_t arity,
+                           decltype(Predicate::comparison) f) {
+  return {.name = name, .arity = arity, .comparison = f};
+}
+
+inline Predicate logical(std::string_view name, std::size_t arity, decltype(Predicate::clauses) f) {
+  return {.name = name, .arity = arity, .clauses = f};
+}
+
+inline Predicate plain(std::string_view name, std::size_t arity,
+                       decltype(Predicate::constraint) f) {
+  return {.name = name, .arity = arity, .constraint = f};
+}
+
 /// Those that every FlatZinc solver has.
 std::vector<Predicate> builtin_predicates();
 /// Those that the MiniZinc library of Ferz declares.

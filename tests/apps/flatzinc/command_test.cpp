@@ -149,6 +149,8 @@ TEST_CASE("bad FlatZinc is refused with its line", "[apps]") {
       {"constraint int_lin_le([x], [x], 3);", "found a variable"},
       {"constraint int_le(x, 9223372036854775807);", "outside +-2^60"},
       {"array [1..2] of int: a = [1];", "another length"},
+      {"array [1..1] of var int: a :: output_array([1..2]) = [x];", "than its output_array"},
+      {"array [1..1] of var int: a :: output_array([1]) = [x];", "a list of ranges"},
       {"array [1..2000000000] of var bool: a;", "at most 2^24 variables"},
       {"constraint int_le(" + std::string(100'000, '['), "nest at most 64 deep"},
       {"var bool: b = 3;", "another type"},
