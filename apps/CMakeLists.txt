@@ -32,8 +32,4 @@ endif()
 
 if(FERZ_BENCH)
   add_subdirectory(bench)
-  add_subdirectory(bench/minizinc)
-  if(TARGET ferz-mpi)
-    add_dependencies(bench ferz-mpi)
-  endif()
 endif()

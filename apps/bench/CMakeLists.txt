@@ -1,12 +1,29 @@
-add_executable(ferz-bench main.cpp contest.cpp measure.cpp plots.cpp suites.cpp)
-target_compile_options(ferz-bench PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(ferz-bench PRIVATE ferz::lab CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_library(ferz_measure STATIC measure.cpp)
+target_link_libraries(ferz_measure PUBLIC ferz::problems CLI11::CLI11)
+
+add_executable(ferz-bench main.cpp contest.cpp plots.cpp suites.cpp)
+target_link_libraries(ferz-bench PRIVATE ferz::lab nlohmann_json::nlohmann_json)
+add_executable(ferz-bench-minizinc minizinc/main.cpp minizinc/reply.cpp)
+add_executable(ferz-bench-schools schools/main.cpp schools/fet.cpp schools/invented.cpp
+               schools/trial.cpp)
+
+set(drivers ferz-bench ferz-bench-minizinc ferz-bench-schools)
+foreach(driver IN LISTS drivers)
+  target_link_libraries(${driver} PRIVATE ferz_measure)
+endforeach()
+# They only start the programs that are timed, and arguments are slow to optimise.
+foreach(target IN LISTS drivers ITEMS ferz_measure)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O0>)
+endforeach()
 
 # The baselines get every advantage, since they run only where they are built.
 add_executable(ferz-baseline baseline.cpp)
 target_compile_options(ferz-baseline PRIVATE -march=native)
 
-add_custom_target(bench DEPENDS ferz ferz-bench ferz-baseline)
+add_custom_target(bench DEPENDS ferz ferz-baseline ${drivers})
+if(TARGET ferz-mpi)
+  add_dependencies(bench ferz-mpi)
+endif()
 
 find_library(GECODE_INT gecodeint)
 if(GECODE_INT)
@@ -15,5 +32,3 @@ if(GECODE_INT)
   target_link_libraries(ferz-gecode PRIVATE gecodesearch gecodeint gecodekernel gecodesupport)
   add_dependencies(bench ferz-gecode)
 endif()
-
-add_subdirectory(schools)

@@ -106,10 +106,9 @@ double Entry::median_seconds() const {
   return (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
 }
 
-std::vector<Entry> run_contest(const Suite& suite, const Instance& instance,
-                               const std::string& bin_folder, int repeat) {
+std::vector<Entry> run_contest(const Suite& suite, const Instance& instance, int repeat) {
   const auto filled = [&](std::string command, int seed) {
-    boost::replace_all(command, "{bin}", shell_word(bin_folder));
+    boost::replace_all(command, "{bin}", shell_word(bin_folder()));
     boost::replace_all(command, "{n}", instance.size);
     boost::replace_all(command, "{seed}", std::to_string(seed));
     boost::replace_all(command, "{seconds}", fmt::to_string(suite.seconds));

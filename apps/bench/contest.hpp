@@ -34,7 +34,6 @@ struct Entry {
 
 /// Runs the programs in turn, `repeat` times, so that a change in the machine's speed hits them
 /// alike. Throws Error if an answer disagrees.
-std::vector<Entry> run_contest(const Suite& suite, const Instance& instance,
-                               const std::string& bin_folder, int repeat);
+std::vector<Entry> run_contest(const Suite& suite, const Instance& instance, int repeat);
 
 }  // namespace ferz::bench

@@ -1,15 +1,12 @@
 // Runs Ferz and its peers side by side.
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 #include <map>
 
 #include "apps/bench/contest.hpp"
 #include "apps/bench/plots.hpp"
+#include "apps/bench/program.hpp"
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/output.hpp"
 
@@ -17,7 +14,7 @@ namespace ferz::bench {
 namespace {
 
 struct Request {
-  std::vector<std::string> suites;
+  std::vector<std::string> names;
   std::vector<std::int64_t> sizes;
   std::vector<std::string> files;
   std::vector<std::string> peers;
@@ -26,6 +23,9 @@ struct Request {
   int repeat = 3;
   std::string csv;
   std::string plots;
+
+  void add_flags(CLI::App& program);
+  int run();
 };
 
 Suite& find_suite(std::vector<Suite>& all, const std::string& name) {
@@ -93,76 +93,68 @@ std::string table_of(const std::vector<Entry>& entries) {
   return format_table(rows);
 }
 
-void run(std::vector<Suite> all, Request request, const std::string& bin_folder) {
-  for (const auto& peer : request.peers) add_peer(all, peer);
+void Request::add_flags(CLI::App& program) {
+  std::vector<Row> listing{{"Suites:", ""}};
+  for (const Suite& suite : suites()) listing.push_back({"  " + suite.name, suite.about});
+  program.add_option("suites", names, "What to run (default: all that need no files)");
+  program.add_option("--sizes", sizes, "In place of the usual sizes")->delimiter(',');
+  program.add_option("--files", files, "The instances of a suite that runs on files")
+      ->check(CLI::ExistingFile);
+  program.add_option("--peer", peers, "SUITE:NAME=COMMAND, with {n} or {file} in it")
+      ->allow_extra_args(false);
+  program
+      .add_option("--validator", validators,
+                  "A COMMAND with {file} and {answer} whose last word must be a timetable's cost")
+      ->allow_extra_args(false);
+  program.add_option("--seconds", seconds, "In place of the usual time limit, {seconds}")
+      ->check(CLI::PositiveNumber);
+  program.add_option("--repeat", repeat, "Runs of each, with {seed} from 1 (default: 3)")
+      ->check(CLI::Range(1, 10'000));
+  program.add_option("--csv", csv, "Write every run to this file");
+  program.add_option("--plots", plots, "Draw time against N in this folder");
+  program.footer(format_table(listing) + R"(
+A ratio is a program's median time over that of Ferz. A timetable's answer is its mean cost.
+
+Example:
+  ferz-bench count --sizes 16,17 --peer 'count:mine=./my-counter {n}' --csv runs.csv)");
+}
+
+int Request::run() {
+  std::vector<Suite> all = suites();
+  for (const auto& peer : peers) add_peer(all, peer);
   for (Suite& suite : all) {
-    suite.seconds = request.seconds.value_or(suite.seconds);
-    suite.scorers.insert(suite.scorers.end(), request.validators.begin(), request.validators.end());
+    suite.seconds = seconds.value_or(suite.seconds);
+    suite.scorers.insert(suite.scorers.end(), validators.begin(), validators.end());
   }
-  if (!request.csv.empty()) check_writable(request.csv);
-  if (!request.plots.empty()) make_folder(request.plots);
-  if (request.suites.empty()) {
+  if (!csv.empty()) check_writable(csv);
+  if (!plots.empty()) make_folder(plots);
+  if (names.empty()) {
     for (const Suite& suite : all) {
-      if (!suite.sizes.empty()) request.suites.push_back(suite.name);
+      if (!suite.sizes.empty()) names.push_back(suite.name);
     }
   }
-  for (const auto& name : request.suites) instances_of(find_suite(all, name), request);
+  for (const auto& name : names) instances_of(find_suite(all, name), *this);
 
   std::vector<Entry> entries;
-  for (const auto& name : request.suites) {
+  for (const auto& name : names) {
     const Suite& suite = find_suite(all, name);
-    for (const auto& instance : instances_of(suite, request)) {
+    for (const auto& instance : instances_of(suite, *this)) {
       std::cerr << name << ' ' << (instance.file.empty() ? instance.size : instance.file) << '\n';
-      const auto more = run_contest(suite, instance, bin_folder, request.repeat);
+      const auto more = run_contest(suite, instance, repeat);
       entries.insert(entries.end(), more.begin(), more.end());
-      if (!request.csv.empty()) write_file(request.csv, csv_of(entries));
+      if (!csv.empty()) write_file(csv, csv_of(entries));
     }
-    if (!request.plots.empty()) write_plots(suite, entries, request.plots);
+    if (!plots.empty()) write_plots(suite, entries, plots);
   }
   std::cout << table_of(entries);
+  return 0;
 }
 
 }  // namespace
 }  // namespace ferz::bench
 
-int main(int argc, char** argv) try {
-  const auto bin_folder = std::filesystem::canonical("/proc/self/exe").parent_path();
-  const auto all =
-      ferz::bench::suites(exists(bin_folder / "ferz-gecode"), exists(bin_folder / "ferz-mpi"));
-  std::vector<ferz::Row> listing{{"Suites:", ""}};
-  for (const auto& suite : all) listing.push_back({"  " + suite.name, suite.about});
-
-  ferz::bench::Request request;
-  CLI::App program("Times Ferz and its peers in turn, and checks that their answers agree.",
-                   "ferz-bench");
-  program.add_option("suites", request.suites, "What to run (default: all that need no files)");
-  program.add_option("--sizes", request.sizes, "In place of the usual sizes")->delimiter(',');
-  program.add_option("--files", request.files, "The instances of a suite that runs on files")
-      ->check(CLI::ExistingFile);
-  program.add_option("--peer", request.peers, "SUITE:NAME=COMMAND, with {n} or {file} in it")
-      ->allow_extra_args(false);
-  program
-      .add_option("--validator", request.validators,
-                  "A COMMAND with {file} and {answer} whose last word must be a timetable's cost")
-      ->allow_extra_args(false);
-  program.add_option("--seconds", request.seconds, "In place of the usual time limit, {seconds}")
-      ->check(CLI::PositiveNumber);
-  program.add_option("--repeat", request.repeat, "Runs of each, with {seed} from 1 (default: 3)")
-      ->check(CLI::Range(1, 10'000));
-  program.add_option("--csv", request.csv, "Write every run to this file");
-  program.add_option("--plots", request.plots, "Draw time against N in this folder");
-  program.footer(ferz::format_table(listing) + R"(
-A ratio is a program's median time over that of Ferz. A timetable's answer is its mean cost.
-
-Example:
-  ferz-bench count --sizes 16,17 --peer 'count:mine=./my-counter {n}' --csv runs.csv)");
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::Success& help) {
-    return program.exit(help);
-  }
-  ferz::bench::run(all, request, bin_folder);
-} catch (const std::exception& error) {
-  std::cerr << "ferz-bench: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return ferz::bench::run_program<ferz::bench::Request>(
+      "ferz-bench", "Times Ferz and its peers in turn, and checks that their answers agree.", argc,
+      argv);
 }

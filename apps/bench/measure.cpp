@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -71,6 +72,10 @@ Measurement measure(const std::string& command, int copies, bool discard_output)
     throw Error("cannot read the output of: " + command);
   }
   return result;
+}
+
+std::filesystem::path bin_folder() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path();
 }
 
 std::string shell_word(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace ferz::bench {
@@ -14,6 +15,9 @@ struct Measurement {
 /// Runs some copies of a shell command at once, and keeps the output of the first, unless it is
 /// sent to /dev/null. Throws Error if one fails.
 Measurement measure(const std::string& command, int copies, bool discard_output);
+
+/// Where this program is, and so `ferz` and the baselines.
+std::filesystem::path bin_folder();
 
 /// One word for the shell.
 std::string shell_word(const std::string& text);

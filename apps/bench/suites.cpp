@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "apps/bench/measure.hpp"
+
 namespace ferz::bench {
 namespace {
 
@@ -27,7 +29,7 @@ Suite ranks_suite() {
 
 }  // namespace
 
-std::vector<Suite> suites(bool with_gecode, bool with_mpi) {
+std::vector<Suite> suites() {
   const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
   const std::string baseline = "{bin}/ferz-baseline ";
   const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
@@ -101,7 +103,8 @@ std::vector<Suite> suites(bool with_gecode, bool with_mpi) {
        {exams + "--check {answer} --json"},
        true},
   };
-  if (with_mpi) all.push_back(ranks_suite());
+  if (exists(bin_folder() / "ferz-mpi")) all.push_back(ranks_suite());
+  const bool with_gecode = exists(bin_folder() / "ferz-gecode");
   for (Suite& suite : all) {
     std::erase_if(suite.programs,
                   [&](const Program& program) { return program.name == "gecode" && !with_gecode; });

@@ -44,6 +44,7 @@ struct Suite {
   bool file_has_size = false;
 };
 
-std::vector<Suite> suites(bool with_gecode, bool with_mpi);
+/// All of them, less what needs Gecode or MPI if those programs were not built.
+std::vector<Suite> suites();
 
 }  // namespace ferz::bench

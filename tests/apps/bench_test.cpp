@@ -5,9 +5,8 @@
 TEST_CASE("the benchmark runs every queens suite, and its baselines agree with Ferz", "[apps]") {
   const support::Shell shell;
   const auto table = shell.output(
-      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --plots plots --peer 'count:mine=ferz "
-      "queens {n} "
-      "--count'");
+      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --plots plots "
+      "--peer 'count:mine=ferz queens {n} --count'");
   CHECK_THAT(table, Catch::Contains("mirror") && Catch::Contains("mine") && Catch::Contains("352"));
   CHECK_THAT(shell.read("runs.csv"), Catch::StartsWith("suite,instance,program,run,seconds"));
   CHECK_THAT(shell.read("plots/count-log.svg"),
@@ -29,4 +28,48 @@ TEST_CASE("the benchmark compares Sudoku solutions and colouring bounds", "[apps
   shell.write("boast", R"({"colours": 2, "lower_bound": 2})");
   CHECK_THAT(shell.output("ferz-bench colour --files graph"), Catch::Contains("3 optimal"));
   CHECK(shell.run("ferz-bench colour --peer 'colour:boast=cat boast' --files graph").status == 2);
+}
+
+TEST_CASE("the MiniZinc benchmark scores solutions, and believes no false one", "[slow]") {
+  const support::Shell shell;
+  shell.write("m.mzn", "int: n; var 1..n: x; var 1..n: y; constraint x < y; solve maximize x;");
+  shell.write("d.dzn", "n = 5;");
+  shell.write("list.csv", "model,data\nm.mzn,d.dzn\n");
+  shell.write("liar", "printf 'x = 5;\\ny = 5;\\n_objective = 5;\\n----------\\n'");
+  shell.write("hasty", "printf 'x = 3;\\ny = 4;\\n_objective = 3;\\n----------\\n==========\\n'");
+  shell.output(
+      "ferz-bench-minizinc list.csv --peer 'liar=sh liar' --peer 'hasty=sh hasty' --csv out");
+  CHECK_THAT(shell.read("out"),
+             Catch::Matches("[^]*ferz,optimal,4,.*,right\n.*liar,feasible,5,.*,WRONG\n"
+                            ".*hasty,optimal,3,.*,WRONG\n"));
+}
+
+TEST_CASE("the MiniZinc benchmark refuses a bad list before it runs anything", "[apps]") {
+  const support::Shell shell;
+  shell.write("m.mzn", "var 1..2: x;");
+  const auto refusal = [&](const std::string& list) {
+    shell.write("list.csv", list);
+    return shell.refusal("ferz-bench-minizinc list.csv");
+  };
+  CHECK_THAT(refusal("m.mzn,\n"), Catch::Contains("no row names the columns 'model', 'data'"));
+  CHECK_THAT(refusal("Data;Model\n;m.mzn\nlost.dzn;m.mzn\n"),
+             Catch::Contains("list.csv:3: there is no file ./lost.dzn"));
+  CHECK_THAT(refusal("model,data\n" + std::string(4001, 'm')), Catch::Contains("4000 bytes"));
+}
+
+TEST_CASE("the benchmark of schools tabulates Ferz and FET, and needs a FET that runs", "[apps]") {
+  const support::Shell shell;
+  shell.write("one.fet", R"(<fet version="6.8.5">
+    <Days_List><Day><Name>Mon</Name></Day></Days_List>
+    <Hours_List><Hour><Name>1</Name></Hour></Hours_List>
+    <Subjects_List><Subject><Name>Art</Name></Subject></Subjects_List>
+    <Activities_List><Activity>
+      <Subject>Art</Subject><Duration>1</Duration><Id>1</Id>
+    </Activity></Activities_List></fet>)");
+  shell.write("unsupported.fet", "<fet><Mode>Terms</Mode></fet>");
+  const std::string bench = "ferz-bench-schools out --files one.fet unsupported.fet --fet ";
+  CHECK_THAT(shell.output(bench + "'echo Simulation successful' | tr -s ' '"),
+             Catch::Matches(".*\none.fet solved \\S+ solved \\S+ accepted\n1 supported 1 .* 1\n"));
+  CHECK_THAT(shell.output(bench + "true"), Catch::Contains("REFUSED"));
+  CHECK_THAT(shell.refusal(bench + "./absent"), Catch::Contains("'./absent' does not run"));
 }

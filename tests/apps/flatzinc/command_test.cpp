@@ -218,17 +218,3 @@ TEST_CASE("a study takes FlatZinc, and learns by activity", "[apps]") {
              Catch::Contains("m.fzn,bt,input,min,3,12,") &&
                  Catch::Contains("m.fzn,learn,activity,min,3,"));
 }
-
-TEST_CASE("the MiniZinc benchmark scores solutions, and catches a false one", "[slow]") {
-  const support::Shell shell;
-  shell.write("m.mzn", "int: n; var 1..n: x; var 1..n: y; constraint x < y; solve maximize x;");
-  shell.write("d.dzn", "n = 5;");
-  shell.write("list.csv", "model,data\nm.mzn,d.dzn\n");
-  shell.write("liar", "printf 'x = 3;\\ny = 3;\\n_objective = 3;\\n----------\\n'");
-  shell.write("hasty", "printf 'x = 3;\\ny = 4;\\n_objective = 3;\\n----------\\n==========\\n'");
-  shell.output(
-      "ferz-bench-minizinc list.csv --peer 'liar=sh liar' --peer 'hasty=sh hasty' --csv out");
-  CHECK_THAT(shell.read("out"),
-             Catch::Matches("[^]*ferz,optimal,4,.*,right\n.*liar,feasible,3,.*,WRONG\n"
-                            ".*hasty,optimal,3,.*,WRONG\n"));
-}
