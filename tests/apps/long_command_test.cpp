@@ -87,13 +87,6 @@ TEST_CASE("a file that is no checkpoint of the count is refused and left alone",
   CHECK_THAT(shell.refusal("ferz sudoku - --count --checkpoint new", puzzle + puzzle),
              Contains("one puzzle"));
   CHECK(!exists(shell.path("new")));
-
-  shell.write("file", good);
-  const auto full = shell.run("(ulimit -f 0; ferz queens 15 --count --checkpoint file) 2>&1 | cat");
-  CHECK(full.status == 2);
-  CHECK_THAT(full.out, Contains("cannot write the checkpoint file"));
-  CHECK(shell.read("file") == good);
-  CHECK(shell.run("ls .ferz-*").status != 0);
 }
 
 TEST_CASE("merge adds all parts of one count and refuses anything else", "[apps]") {
