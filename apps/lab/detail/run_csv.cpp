@@ -8,6 +8,7 @@
 #include <map>
 
 #include "problems/common/detail/csv.hpp"
+#include "problems/common/detail/names.hpp"
 #include "problems/common/detail/text.hpp"
 
 namespace ferz::lab::detail {
@@ -144,10 +145,10 @@ class RunReader {
                                    quote(fields_[column])));
   }
 
-  /// Labels that differ only in letter case are one, spelt as it first came.
+  /// Labels that differ only in letter case or Unicode form are one, spelt as it first came.
   std::string label(const std::string& column) {
     const std::string& text = fields_[column];
-    return labels_.try_emplace({column, lower_case(text)}, text).first->second;
+    return labels_.try_emplace({column, folded(text)}, text).first->second;
   }
 
   /// Some spreadsheets write 2016 as 2.016, which must not pass for a small count.

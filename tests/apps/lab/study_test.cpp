@@ -143,6 +143,8 @@ TEST_CASE("runs are read as a spreadsheet saves them, or refused with the cause"
   CHECK_THROWS_WITH(runs_in(header + "q;bt;4;13.000;1;solved"),
                     Catch::Contains("without separators"));
   CHECK(runs_in(header + "q;bt;4;60.0;1;solved\nq;BT;5;9;1;solved").at(1).strategy == "bt");
+  CHECK(runs_in(header + "q;\u00e9;4;6;1;solved\nq;e\u0301;5;9;1;solved").at(1).strategy ==
+        "\u00e9");
   CHECK_THROWS_WITH(runs_in(header), Catch::Contains("no run"));
   CHECK_THROWS_WITH(runs_in("instance,strategy\n"), "runs.csv:1: the column nodes is missing");
   CHECK_THROWS_WITH(runs_in("1 2 3\n"), Catch::Contains("no header"));
