@@ -10,9 +10,9 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "problems/common/detail/output.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
-#include "problems/common/files.hpp"
-#include "problems/common/text.hpp"
 
 namespace ferz::bench {
 namespace {
@@ -106,10 +106,9 @@ double Entry::median_seconds() const {
   return (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
 }
 
-std::vector<Entry> run_contest(const Suite& suite, const Instance& instance,
-                               const std::string& bin_folder, int repeat) {
+std::vector<Entry> run_contest(const Suite& suite, const Instance& instance, int repeat) {
   const auto filled = [&](std::string command, int seed) {
-    boost::replace_all(command, "{bin}", shell_word(bin_folder));
+    boost::replace_all(command, "{bin}", shell_word(bin_folder()));
     boost::replace_all(command, "{n}", instance.size);
     boost::replace_all(command, "{seed}", std::to_string(seed));
     boost::replace_all(command, "{seconds}", fmt::to_string(suite.seconds));

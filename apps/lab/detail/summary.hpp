@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "apps/lab/plot.hpp"
+#include "apps/lab/detail/plot.hpp"
 #include "apps/lab/run.hpp"
-#include "problems/common/table.hpp"
+#include "problems/common/detail/table.hpp"
 
 namespace ferz::lab::detail {
 

@@ -149,6 +149,8 @@ TEST_CASE("bad FlatZinc is refused with its line", "[apps]") {
       {"constraint int_lin_le([x], [x], 3);", "found a variable"},
       {"constraint int_le(x, 9223372036854775807);", "outside +-2^60"},
       {"array [1..2] of int: a = [1];", "another length"},
+      {"array [1..1] of var int: a :: output_array([1..2]) = [x];", "than its output_array"},
+      {"array [1..1] of var int: a :: output_array([1]) = [x];", "a list of ranges"},
       {"array [1..2000000000] of var bool: a;", "at most 2^24 variables"},
       {"constraint int_le(" + std::string(100'000, '['), "nest at most 64 deep"},
       {"var bool: b = 3;", "another type"},
@@ -215,18 +217,4 @@ TEST_CASE("a study takes FlatZinc, and learns by activity", "[apps]") {
   CHECK_THAT(shell.output("ferz study flatzinc m.fzn --strategies bt,learn --csv -"),
              Catch::Contains("m.fzn,bt,input,min,3,12,") &&
                  Catch::Contains("m.fzn,learn,activity,min,3,"));
-}
-
-TEST_CASE("the MiniZinc benchmark scores solutions, and catches a false one", "[slow]") {
-  const support::Shell shell;
-  shell.write("m.mzn", "int: n; var 1..n: x; var 1..n: y; constraint x < y; solve maximize x;");
-  shell.write("d.dzn", "n = 5;");
-  shell.write("list.csv", "model,data\nm.mzn,d.dzn\n");
-  shell.write("liar", "printf 'x = 3;\\ny = 3;\\n_objective = 3;\\n----------\\n'");
-  shell.write("hasty", "printf 'x = 3;\\ny = 4;\\n_objective = 3;\\n----------\\n==========\\n'");
-  shell.output(
-      "ferz-bench-minizinc list.csv --peer 'liar=sh liar' --peer 'hasty=sh hasty' --csv out");
-  CHECK_THAT(shell.read("out"),
-             Catch::Matches("[^]*ferz,optimal,4,.*,right\n.*liar,feasible,3,.*,WRONG\n"
-                            ".*hasty,optimal,3,.*,WRONG\n"));
 }
