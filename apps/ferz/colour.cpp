@@ -15,10 +15,6 @@
 namespace ferz::cli {
 namespace {
 
-std::string colours_label(std::uint32_t colours) {
-  return fmt::format("{} colour{}", colours, colours == 1 ? "" : "s");
-}
-
 class ColourCommand {
  public:
   void add_flags(CLI::App& command);
@@ -87,8 +83,7 @@ Exit ColourCommand::run(Output& output) {
     if (path) check_writable(*path);
   }
   Input input(file_);
-  Lines lines(input.stream(), input.name(), colouring::max_graph_line);
-  graph_ = colouring::read_graph(lines);
+  graph_ = colouring::read_graph(input.lines(colouring::max_graph_line));
   for (const auto& warning : graph_.warnings) say(warning);
   if (svg_) colouring::detail::check_drawable(graph_.graph);
   if (check_) return check(output);
@@ -100,27 +95,24 @@ Exit ColourCommand::run(Output& output) {
     return print(result, output);
   }
 
-  const auto result = [&] {
-    Progress progress(settings_.time_limit);
-    csp::Options counting = long_flags_.applied(options());
-    counting.on_progress = [&](double share) { progress.set_share(share); };
-    return colouring::count(graph_.graph, *colours_, counting);
-  }();
+  const auto result = count_with_progress(
+      settings_, long_flags_.applied(options()), [&](const csp::Options& counting) {
+        return colouring::count(graph_.graph, *colours_, counting);
+      });
   if (trace_) write_trace(settings_, *trace_);
   return report_count(settings_, result, {{"colours", *colours_}}, output);
 }
 
 Exit ColourCommand::check(Output& output) const {
   Input input(*check_);
-  Lines lines(input.stream(), input.name());
-  const auto given = colouring::read_colouring(lines, graph_);
+  const auto given = colouring::read_colouring(input.lines(), graph_);
   auto faults = colouring::faults(graph_, given);
   const std::size_t used = colouring::colours_used(given);
   if (colours_ && used > *colours_) {
     faults.push_back(fmt::format("{} colours are used, and at most {} allowed", used, *colours_));
   }
   return report_check(settings_, faults,
-                      fmt::format("valid: {} colour{}", used, used == 1 ? "" : "s"), output);
+                      "valid: " + counted(static_cast<std::int64_t>(used), "colour"), output);
 }
 
 /// Reading a large file counts against the time limit.
@@ -153,7 +145,7 @@ void ColourCommand::start_trace(const std::string& title) {
   // One colouring never needs more colours than there are vertices, and is not offered them.
   const auto colours = count_ ? *colours_ : std::min(*colours_, graph_.graph.size());
   observer_ = &trace_->add_search(colouring::model(graph_.graph, colours), options(),
-                                  colours_label(colours));
+                                  counted(colours, "colour"));
 }
 
 /// Minimising asks many questions of ever smaller graphs. The two that settle it are recorded, on
@@ -164,7 +156,7 @@ void ColourCommand::trace_around(std::uint32_t fewest) {
     csp::Options recorded = settings_.options();
     recorded.method = csp::Method::search;
     recorded.limits = {};
-    trace_->watch_until_cut(model, recorded, colours_label(colours));
+    trace_->watch_until_cut(model, recorded, counted(colours, "colour"));
     csp::solve(model, recorded);
   }
 }
@@ -201,7 +193,7 @@ Exit ColourCommand::print(const colouring::Result& result, Output& output) const
   if (svg_) write_file(*svg_, colouring::svg_graph(graph_, *result.colouring));
   if (dot_) write_file(*dot_, colouring::dot_graph(graph_, *result.colouring));
   if (!settings_.json) {
-    say(fmt::format("{} colour{}, {}", result.colours, result.colours == 1 ? "" : "s",
+    say(fmt::format("{}, {}", counted(result.colours, "colour"),
                     result.status == csp::Status::optimal
                         ? "optimal"
                         : fmt::format("lower bound {}", result.lower_bound)));

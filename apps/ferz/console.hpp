@@ -4,8 +4,12 @@
 #include <cstdint>
 #include <fstream>
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "problems/common/detail/text.hpp"
+#include "problems/common/lines.hpp"
 
 namespace ferz::cli {
 
@@ -39,15 +43,20 @@ void outlast_repeated_interrupts();
 class Input {
  public:
   explicit Input(const std::string& path);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
 
   [[nodiscard]] std::istream& stream();
+  /// In place of the stream. The first call sets the longest line.
+  [[nodiscard]] Lines& lines(std::size_t max_length = Lines::usual_max_length);
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Without its folders.
-  [[nodiscard]] std::string short_name() const { return name_.substr(name_.rfind('/') + 1); }
+  [[nodiscard]] std::string short_name() const { return ferz::short_name(name_); }
 
  private:
   std::string name_;
   std::ifstream file_;
+  std::optional<Lines> lines_;
 };
 
 }  // namespace ferz::cli

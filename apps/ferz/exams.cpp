@@ -101,7 +101,7 @@ Examples:
         timetable::fewest_periods([&](int count) { return with_periods(count).problem; }, request);
     session_ = with_periods(periods);
     extra_fields_ = {{"periods", periods}, {"lower_bound", lower_bound}};
-    summary_ = fmt::format("{} period{}, {}; ", periods, periods == 1 ? "" : "s",
+    summary_ = fmt::format("{}, {}; ", counted(periods, "period"),
                            periods <= lower_bound
                                ? "the fewest possible"
                                : fmt::format("and at least {} are needed", lower_bound));

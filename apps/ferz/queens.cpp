@@ -28,7 +28,7 @@ class QueensCommand {
   void read_placed();
   void refuse_if_too_large(const csp::Options& options) const;
   Exit check(Output& output) const;
-  Exit count(const csp::Model& model, csp::Options options, Output& output) const;
+  Exit count(const csp::Model& model, const csp::Options& options, Output& output) const;
   Exit one(const csp::Model& model, csp::Options options, Output& output);
   Exit list(const csp::Model& model, csp::Options options, Output& output);
   void print(queens::Columns columns, const csp::Stats& stats, Output& output);
@@ -130,8 +130,8 @@ void QueensCommand::read_placed() {
     throw Error("--placed and --check cannot both be standard input");
   }
   Input input(*placed_);
-  Lines lines(input.stream(), input.name(), queens::detail::longest_line(board_.size));
-  const auto squares = queens::detail::read_placed(lines, board_.size);
+  const auto squares = queens::detail::read_placed(
+      input.lines(queens::detail::longest_line(board_.size)), board_.size);
   board_.placed.insert(board_.placed.end(), squares.begin(), squares.end());
 }
 
@@ -151,8 +151,8 @@ void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
 
 Exit QueensCommand::check(Output& output) const {
   Input input(*check_);
-  Lines lines(input.stream(), input.name(), queens::detail::longest_line(board_.size));
-  const auto answers = queens::detail::read_answers(lines, board_.size);
+  const auto answers = queens::detail::read_answers(
+      input.lines(queens::detail::longest_line(board_.size)), board_.size);
   std::vector<std::string> faults;
   for (const auto& answer : answers) {
     const auto where = answers.size() > 1 ? fmt::format("line {}: ", answer.line) : "";
@@ -162,12 +162,11 @@ Exit QueensCommand::check(Output& output) const {
   return report_check(settings_, faults, "valid", output);
 }
 
-Exit QueensCommand::count(const csp::Model& model, csp::Options options, Output& output) const {
-  const auto result = [&] {
-    Progress progress(settings_.time_limit);
-    options.on_progress = [&](double share) { progress.set_share(share); };
-    return csp::count(model, long_flags_.applied(options));
-  }();
+Exit QueensCommand::count(const csp::Model& model, const csp::Options& options,
+                          Output& output) const {
+  const auto result = count_with_progress(
+      settings_, long_flags_.applied(options),
+      [&](const csp::Options& counting) { return csp::count(model, counting); });
   return report_count(settings_, result, {{"n", board_.size}}, output);
 }
 

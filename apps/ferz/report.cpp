@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "apps/ferz/progress.hpp"
 #include "problems/common/detail/output.hpp"
 
 namespace ferz::cli {
@@ -71,6 +72,14 @@ Exit report_stopped(const Settings& settings, const csp::Stats& stats, std::stri
   if (*catch_interrupts()) cause = "a signal";
   say(fmt::format("stopped by {} before {}", cause, goal));
   return Exit::stopped;
+}
+
+csp::CountResult count_with_progress(
+    const Settings& settings, csp::Options options,
+    const std::function<csp::CountResult(const csp::Options&)>& count) {
+  Progress progress(settings.time_limit);
+  options.on_progress = [&](double share) { progress.set_share(share); };
+  return count(options);
 }
 
 Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,

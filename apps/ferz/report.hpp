@@ -25,6 +25,11 @@ std::string forecast_lines(const csp::Forecast& forecast);
 /// Says on standard error that the part of a count is finished.
 void report_part_finished();
 
+/// Calls `count` with the options, and shows its progress.
+csp::CountResult count_with_progress(
+    const Settings& settings, csp::Options options,
+    const std::function<csp::CountResult(const csp::Options&)>& count);
+
 /// Prints a count if it is complete, or else a forecast if there is one. `about` holds other JSON
 /// fields.
 Exit report_count(const Settings& settings, const csp::CountResult& result, Json about,

@@ -226,7 +226,7 @@ Exit SchedulingCommand::print(const timetable::Result& result, Output& output) {
     return Exit::negative;
   }
   if (settings_.json) return Exit::answered;
-  if (old_) say(fmt::format("{} move{}", changes.size(), changes.size() == 1 ? "" : "s"));
+  if (old_) say(counted(std::ssize(changes), "move"));
   say_list(changes);
   say(summary_ + "cost " + cost_label(result.score.cost) +
       (result.status == csp::Status::optimal ? ", optimal" : ""));

@@ -61,14 +61,6 @@ class SchedulingCommand {
   std::string summary_;
 
  private:
-  struct OpenFile {
-    explicit OpenFile(const std::string& path)
-        : input(path), lines(input.stream(), input.name(), std::size_t{1} << 27) {}
-
-    Input input;
-    Lines lines;
-  };
-
   Exit check(Lines& lines, Output& output);
   Exit search(Output& output);
   Exit print(const timetable::Result& result, Output& output);
@@ -89,7 +81,7 @@ class SchedulingCommand {
   std::optional<std::string> start_date_;
   std::vector<std::string> times_;
   int weeks_ = 12;
-  std::list<OpenFile> files_;
+  std::list<Input> files_;
   bool standard_input_taken_ = false;
   std::optional<timetable::Timetable> old_;
   std::optional<timetable::detail::Term> term_;

@@ -4,6 +4,7 @@
 
 #include "apps/ferz/scheduling.hpp"
 #include "problems/common/detail/text.hpp"
+#include "problems/timetable/detail/fet.hpp"
 
 namespace ferz::cli {
 namespace {
@@ -83,7 +84,8 @@ Lines* SchedulingCommand::open(const std::optional<std::string>& path) {
   std::error_code missing;
   if (output_ && path != from_ && std::filesystem::equivalent(*path, *output_, missing))
     throw Error("--output would replace the input file " + *path);
-  return &files_.emplace_back(*path).lines;
+  // A FET file may be one line.
+  return &files_.emplace_back(*path).lines(timetable::detail::FetSchool::max_bytes);
 }
 
 std::string SchedulingCommand::first_words(Lines& lines) {

@@ -106,8 +106,7 @@ class SudokuStudy {
   [[nodiscard]] Subject subject(std::uint64_t /*seed*/) {
     shape_.read_flags();
     Input input(file_);
-    Lines lines(input.stream(), input.name());
-    sudoku::Reader reader(lines, shape_.size, shape_.alphabet);
+    sudoku::Reader reader(input.lines(), shape_.size, shape_.alphabet);
     shape_.set_size(reader.size());
     Subject subject{"Sudoku: " + input.short_name()};
     for (sudoku::Puzzle puzzle; subject.instances.size() != limit_ && reader.next(puzzle);) {
@@ -160,8 +159,8 @@ class ColourStudy {
     Subject subject;
     for (const std::string& file : files_) {
       Input input(file);
-      Lines lines(input.stream(), input.name(), colouring::max_graph_line);
-      const auto& graph = graphs_.emplace_back(colouring::read_graph(lines));
+      const auto& graph =
+          graphs_.emplace_back(colouring::read_graph(input.lines(colouring::max_graph_line)));
       for (const auto& warning : graph.warnings) say(warning);
       if (!subject.view) {
         subject.title = "Colouring " + (files_.size() == 1 ? input.short_name() : "graphs");

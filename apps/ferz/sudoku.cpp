@@ -55,7 +55,6 @@ class SudokuCommand {
   SudokuShape shape_;
 
   std::optional<Input> input_;
-  std::optional<Lines> lines_;
   std::optional<sudoku::Reader> reader_;
   std::vector<csp::Var> cells_;
   Stopwatch stopwatch_;
@@ -134,8 +133,7 @@ Exit SudokuCommand::generate(Output& output) {
 
 Exit SudokuCommand::answer_file(Output& output) {
   input_.emplace(*file_);
-  lines_.emplace(input_->stream(), input_->name());
-  reader_.emplace(*lines_, shape_.size, shape_.alphabet);
+  reader_.emplace(input_->lines(), shape_.size, shape_.alphabet);
   shape_.set_size(reader_->size());
   if (long_flags_.given()) return count_long(output);
   csp::Model model = sudoku::model(*shape_.layout);
@@ -174,12 +172,10 @@ Exit SudokuCommand::count_long(Output& output) {
   if (sudoku::Puzzle second; reader_->next(second)) {
     throw Error(input_->name(), second.line, "a long count takes one puzzle, and this is a second");
   }
-  csp::Options options = long_flags_.applied(settings_.options());
-  const auto result = [&] {
-    Progress progress(settings_.time_limit);
-    options.on_progress = [&](double share) { progress.set_share(share); };
-    return csp::count(sudoku::model(*shape_.layout, puzzle_.cells), options);
-  }();
+  const auto result = count_with_progress(
+      settings_, long_flags_.applied(settings_.options()), [&](const csp::Options& counting) {
+        return csp::count(sudoku::model(*shape_.layout, puzzle_.cells), counting);
+      });
   return report_count(settings_, result, {{"line", puzzle_.line}}, output);
 }
 

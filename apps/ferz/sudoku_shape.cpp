@@ -16,8 +16,7 @@ void SudokuShape::read_flags() {
   if (symbols_) alphabet.emplace(*symbols_);
   if (regions_) {
     Input map(*regions_);
-    Lines lines(map.stream(), map.name());
-    layout.emplace(sudoku::read_regions(lines), diagonal_);
+    layout.emplace(sudoku::read_regions(map.lines()), diagonal_);
     set_size(layout->size());
   }
   if (size) set_size(*size);

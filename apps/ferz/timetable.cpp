@@ -72,9 +72,9 @@ Examples:
     if (fet_.unsupported.empty()) return;
     std::string list;
     for (const auto& [kind, counts] : fet_.unsupported) {
-      list += fmt::format("{}{} ({}, of which {} hard)", list.empty() ? "" : ", ", kind,
-                          counts.first, counts.second);
-      extra_fields_["ignored"][kind] = counts.first;
+      list += fmt::format("{}{} ({}, of which {} hard)", list.empty() ? "" : ", ", kind, counts.all,
+                          counts.hard);
+      extra_fields_["ignored"][kind] = counts.all;
     }
     if (!ignore_unsupported_)
       throw Error(fmt::format(

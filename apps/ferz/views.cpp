@@ -1,12 +1,12 @@
 #include "apps/ferz/views.hpp"
 
 #include "problems/colouring/detail/layout.hpp"
+#include "problems/common/detail/text.hpp"
 
 namespace ferz::cli {
 
 lab::View queens_view(int size) {
-  return {.title = fmt::format("{} queen{}", size, size == 1 ? "" : "s"),
-          .kind = lab::View::Kind::queens};
+  return {.title = counted(size, "queen"), .kind = lab::View::Kind::queens};
 }
 
 lab::View sudoku_view(const sudoku::Layout& layout, const sudoku::Alphabet& alphabet) {

@@ -75,8 +75,9 @@ class Bounds {
   /// which get out of a bad start. Returns whether a bound moved.
   bool ask(std::uint32_t colours, std::uint64_t turn) {
     const bool plain = wants_plain_model(options_);
-    const auto core = peeling_.core(plain ? 0 : colours);
-    csp::Model question = model(detail::induced(graph_, core), colours);
+    auto [core, question] = colours == last_repaired_ && repaired_
+                                ? *repaired_
+                                : question_for(plain ? 0 : colours, colours);
     if (!plain) add_cliques(core, colours, question);
     const auto answer = csp::solve(question, options_for(turn, core.size()));
     return take(answer, core, colours);
@@ -85,14 +86,19 @@ class Bounds {
   /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
   /// moved.
   bool repair(std::uint32_t colours, std::uint64_t turn) {
-    const auto core = peeling_.core(colours);
-    const csp::Model question = model(detail::induced(graph_, core), colours);
+    const bool again = repaired_ && last_repaired_ == colours;
+    if (!again) {
+      repaired_.reset();
+      repaired_ = question_for(colours, colours);
+      last_repaired_ = colours;
+    }
+    const auto& [core, question] = *repaired_;
     csp::Options options = remaining(2 * core.size() + allowance(24'000, turn));
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn;
     csp::LocalOptions local;
     // A start that has failed may be a trap, so every other turn begins afresh.
-    if (std::exchange(last_repaired_, colours) != colours || turn % 2 == 0) {
+    if (!again || turn % 2 == 0) {
       const auto names = names_by_size(core);
       const auto vars = question.variables();
       for (std::size_t i = 0; i < core.size(); ++i) {
@@ -109,6 +115,18 @@ class Bounds {
   }
 
  private:
+  /// Some vertices, and the model of colouring just those.
+  struct Question {
+    std::vector<Vertex> core;
+    csp::Model model;
+  };
+
+  [[nodiscard]] Question question_for(std::uint32_t depth, std::uint32_t colours) const {
+    auto core = peeling_.core(depth);
+    csp::Model stated = model(detail::induced(graph_, core), colours);
+    return {std::move(core), std::move(stated)};
+  }
+
   bool take(const csp::SolveResult& answer, const std::vector<Vertex>& core,
             std::uint32_t colours) {
     best_.stats += answer.stats;
@@ -201,6 +219,8 @@ class Bounds {
   std::vector<detail::Clique> cliques_;
   /// Stating a question cannot be interrupted, and takes about this long.
   Seconds setup_time_{};
+  /// The last question to local search, which later turns ask again, and its colours.
+  std::optional<Question> repaired_;
   std::uint32_t last_repaired_ = 0;
   Result best_;
 };

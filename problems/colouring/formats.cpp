@@ -5,6 +5,7 @@
 #include "problems/colouring/detail/builder.hpp"
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/text.hpp"
+#include "problems/common/detail/whole_text.hpp"
 
 namespace ferz::colouring {
 namespace {
@@ -39,17 +40,6 @@ Format format_of(const std::vector<std::string>& head, std::string_view file) {
   return lost_header ? Format::dimacs : Format::edge_list;
 }
 
-std::string whole_text(Lines& lines) {
-  std::string text;
-  while (const auto line = lines.next()) {
-    if (text.size() + line->size() > max_graph_line) {
-      throw lines.error("a DOT or GraphML file holds at most 256 MiB");
-    }
-    (text += *line) += '\n';
-  }
-  return text;
-}
-
 }  // namespace
 
 NamedGraph read_graph(Lines& lines) {
@@ -63,10 +53,10 @@ NamedGraph read_graph(Lines& lines) {
       read_edge_list(lines, head, builder);
       break;
     case Format::dot:
-      read_dot(whole_text(lines), builder);
+      read_dot(whole_text(lines, max_graph_line, "DOT"), builder);
       break;
     case Format::graphml:
-      read_graphml(whole_text(lines), builder);
+      read_graphml(whole_text(lines, max_graph_line, "GraphML"), builder);
       break;
   }
   return std::move(builder).finish();

@@ -16,8 +16,11 @@ namespace ferz {
 /// or CR, and a byte order mark is skipped. It never waits for more input than the next line.
 class Lines {
  public:
+  /// Enough for any format that has one record a line.
+  static constexpr std::size_t usual_max_length = std::size_t{1} << 20;
+
   /// `name` is for messages. A line of more than `max_length` bytes is refused.
-  Lines(std::istream& input, std::string name, std::size_t max_length = std::size_t{1} << 20);
+  Lines(std::istream& input, std::string name, std::size_t max_length = usual_max_length);
 
   /// The next line without its end, valid until the next call. Throws Error if it cannot be read.
   std::optional<std::string_view> next();

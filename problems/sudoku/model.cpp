@@ -18,9 +18,9 @@ csp::Model model(const Layout& layout) {
 csp::Model model(const Layout& layout, const Grid& puzzle) {
   if (std::ssize(puzzle) != layout.cell_count()) throw Error("the puzzle is of another size");
   csp::Model with_clues = model(layout);
-  std::vector<csp::Atom> givens;
-  add_givens(puzzle, with_clues.variables(), givens);
-  for (const csp::Atom& given : givens) with_clues.add(csp::equal(given.var, given.value));
+  for (const csp::Var cell : with_clues.variables()) {
+    if (const csp::Value clue = puzzle[cell.index()]) with_clues.add(csp::equal(cell, clue));
+  }
   return with_clues;
 }
 

@@ -6,7 +6,7 @@
 
 namespace ferz::sudoku {
 
-// `grid` is the solution, or the puzzle itself.
+// `grid` is a solution, or the same object as `puzzle` to show that alone.
 
 /// A grid with borders around its regions. In a solution the givens stand in brackets. With boxes,
 /// the reader takes it back.

@@ -15,10 +15,11 @@ class PeriodCutter {
 
   Fewest run() && {
     const Problem bare = with_periods_(1);
+    validate(bare);
     events_ = bare.events.size();
     // Each colour of the clash graph could be a period, if there were no rooms and no rules.
-    const auto coloured =
-        colouring::minimise(detail::clash_graph(bare), share_of(0.25), 100'000 + 200 * events_);
+    const auto coloured = colouring::minimise(detail::ConflictGraph(bare).required_part(bare),
+                                              share_of(0.25), 100'000 + 200 * events_);
     stats_ += coloured.stats;
     best_.lower_bound = std::max(static_cast<int>(coloured.lower_bound), 1);
     for (const std::uint32_t colour : *coloured.colouring)

@@ -4,8 +4,7 @@
 #include <set>
 
 #include "problems/common/error.hpp"
-#include "problems/timetable/detail/choices.hpp"
-#include "problems/timetable/detail/conflicts.hpp"
+#include "problems/timetable/detail/modelling.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/rule_batch.hpp"
 
@@ -74,12 +73,16 @@ csp::Grid grid(const Problem& problem) {
 
 csp::Model model(const Problem& problem) {
   validate(problem);
+  return detail::model_of_valid(problem, detail::ConflictGraph(problem));
+}
+
+csp::Model detail::model_of_valid(const Problem& problem, const ConflictGraph& conflicts) {
   const csp::Grid cells = grid(problem);
   csp::Model model;
   model.set_grid(cells);
   std::vector<csp::Piece> pieces;
-  detail::RuleBatch hard(problem, cells, pieces);
-  detail::RuleBatch soft(problem, cells, pieces);
+  RuleBatch hard(problem, conflicts, cells, pieces);
+  RuleBatch soft(problem, conflicts, cells, pieces);
   auto places = detail::places(problem);
   for (const Event& event : problem.events) {
     const csp::Var var = model.int_var(0, cells.cells() - (event.unplaced_cost ? 0 : 1));
@@ -88,8 +91,7 @@ csp::Model model(const Problem& problem) {
     if (event.unplaced_cost) soft.allow_unplaced(var.index(), *event.unplaced_cost);
   }
   PiecePairs pairs;
-  for (const auto& conflict : detail::conflicts(problem))
-    pairs.emplace_back(conflict.first, conflict.second);
+  conflicts.each([&](Index a, Index b, Cost /*shared*/) { pairs.emplace_back(a, b); });
 
   std::set<std::pair<std::vector<Index>, int>> limited;
   for (const Rule& rule : problem.rules) {
@@ -101,7 +103,7 @@ csp::Model model(const Problem& problem) {
         add_days_off(problem, *limit, model, pieces, pairs);
       continue;
     }
-    detail::RuleBatch& batch = rule.weight ? soft : hard;
+    RuleBatch& batch = rule.weight ? soft : hard;
     std::visit([&](const auto& what) { batch.add(what, rule.weight.value_or(1)); }, rule.what);
   }
   model.add(csp::keep_apart(cells, pieces, std::move(pairs),

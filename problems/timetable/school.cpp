@@ -29,15 +29,15 @@ class LessonReader {
   School read(const SchoolFiles& files) && {
     listed_rooms_ = files.rooms != nullptr;
     if (listed_rooms_) curriculum_.rooms = detail::read_rooms(*files.rooms, school_.warnings);
-    Sheet sheet(*files.lessons, {{{"subject", "subjects"}, true},
-                                 {{"teacher", "teachers"}, true},
-                                 {{"class", "classes"}, true},
-                                 {{"per_week", "perweek", "periods_per_week", "periods"}, true},
-                                 {{"length"}},
-                                 {{"room", "rooms"}},
-                                 {{"students", "size"}}});
-    school_.warnings.insert(school_.warnings.end(), sheet.warnings().begin(),
-                            sheet.warnings().end());
+    Sheet sheet(*files.lessons,
+                {{{"subject", "subjects"}, true},
+                 {{"teacher", "teachers"}, true},
+                 {{"class", "classes"}, true},
+                 {{"per_week", "perweek", "periods_per_week", "periods"}, true},
+                 {{"length"}},
+                 {{"room", "rooms"}},
+                 {{"students", "size"}}},
+                &school_.warnings);
     std::vector<Record> records;
     while (const Record* record = sheet.next()) {
       if (add_row(*record)) records.push_back(*record);

@@ -23,10 +23,11 @@ struct SessionPlan::Contents {
 void SessionPlan::Contents::read_enrolments(Lines& lines) {
   constexpr std::size_t most_warnings = 20;
   Problem& problem = bare.problem;
-  Sheet sheet(lines, {{{"student", "students", "student_id"}, true},
-                      {{"exam", "exams"}, true},
-                      {{"minutes", "length", "duration"}}});
-  warnings.insert(warnings.end(), sheet.warnings().begin(), sheet.warnings().end());
+  Sheet sheet(lines,
+              {{{"student", "students", "student_id"}, true},
+               {{"exam", "exams"}, true},
+               {{"minutes", "length", "duration"}}},
+              &warnings);
   while (const Record* record = sheet.next()) {
     const auto number = [&](Names& names, std::string_view column) {
       const Index index = names.add(record->text(column));

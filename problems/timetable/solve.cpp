@@ -4,8 +4,8 @@
 #include <chrono>
 
 #include "problems/common/error.hpp"
-#include "problems/timetable/detail/choices.hpp"
 #include "problems/timetable/detail/diagnosis.hpp"
+#include "problems/timetable/detail/modelling.hpp"
 #include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/detail/partial.hpp"
 #include "problems/timetable/detail/shortage.hpp"
@@ -29,26 +29,35 @@ class Scheduler {
     if (request_.from && result_.score.hard_violations == 0) {
       result_.status = csp::Status::solved;
       result_.timetable = request_.from;
-    } else if (auto reason = detail::shortage(problem_)) {
-      result_ = {.status = csp::Status::infeasible, .reason = std::move(*reason)};
-    } else if (request_.from) {
-      Problem anchored = problem_;
-      for (Rule& rule : detail::rules_against_moves(problem_, *request_.from, move_weight))
-        anchored.rules.push_back(std::move(rule));
-      search(anchored);
     } else {
-      search(problem_);
+      count_then_search();
     }
     result_.stats.seconds = std::chrono::duration<double>(SolveClock::now() - start_).count();
     return std::move(result_);
   }
 
  private:
-  void search(const Problem& stated) {
-    const csp::Model whole = model(stated);
+  void count_then_search() {
+    std::optional<detail::ConflictGraph> conflicts(std::in_place, problem_);
+    if (auto reason = detail::shortage(problem_, *conflicts)) {
+      result_ = {.status = csp::Status::infeasible, .reason = std::move(*reason)};
+      return;
+    }
+    std::optional<Problem> anchored;
+    if (request_.from) {
+      anchored = problem_;
+      for (Rule& rule : detail::rules_against_moves(problem_, *request_.from, move_weight))
+        anchored->rules.push_back(std::move(rule));
+    }
+    const Problem& stated = anchored ? *anchored : problem_;
+    const csp::Model whole = detail::model_of_valid(stated, *conflicts);
+    conflicts.reset();
+    search(stated, whole);
+  }
+
+  void search(const Problem& stated, const csp::Model& whole) {
     csp::LocalOptions local{.patience = request_.patience,
-                            .stay_near_start = request_.from.has_value(),
-                            .audit = request_.audit};
+                            .stay_near_start = request_.from.has_value()};
     local.start = detail::choices_of(stated, whole, request_.from.value_or(request_.start));
     std::optional<Reason> clash;
     std::optional<Timetable> nearest;

@@ -49,9 +49,8 @@ struct Result {
 struct Request {
   /// Without a limit or a patience, it goes on to a proof.
   csp::Options options;
-  /// These two are as in `csp::LocalOptions`.
+  /// As in `csp::LocalOptions`.
   std::optional<std::uint64_t> patience;
-  bool audit = false;
   /// An earlier timetable, in which events may be unplaced. As few as possible then leave their
   /// place, and the soft rules only choose between equally few.
   std::optional<Timetable> from;

@@ -1,10 +1,10 @@
 #include "problems/timetable/toronto.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "problems/timetable/detail/fields.hpp"
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/rule_makers.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -60,10 +60,8 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
       }
       student.events.push_back(exam_number(students, field));
     }
-    auto& sat = student.events;
-    std::sort(sat.begin(), sat.end());
-    sat.erase(std::unique(sat.begin(), sat.end()), sat.end());
-    for (const Index number : sat) ++known[static_cast<int>(number)].students;
+    student.events = detail::as_set(std::move(student.events));
+    for (const Index number : student.events) ++known[static_cast<int>(number)].students;
     problem.resources.push_back(std::move(student));
   }
   if (problem.resources.empty()) throw Error(students.name() + ": lists no student");
@@ -80,8 +78,8 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
   for (Resource& student : problem.resources) {
     for (Index& exam : student.events) exam = known[static_cast<int>(exam)].index;
   }
-  Proximity proximity{detail::every(problem.resources.size()), {0, 16, 8, 4, 2, 1}};
-  problem.rules.push_back({"proximity", 1, std::move(proximity)});
+  problem.rules.push_back(
+      {"proximity", 1, detail::carter_spread(detail::every(problem.resources.size()))});
   validate(problem);
   return problem;
 }

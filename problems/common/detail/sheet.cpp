@@ -99,7 +99,8 @@ std::uint32_t Record::known(const Names& names, std::string_view name) const {
   throw error(names.complaint(name));
 }
 
-Sheet::Sheet(Lines& lines, const std::vector<Column>& columns) : lines_(lines) {
+Sheet::Sheet(Lines& lines, const std::vector<Column>& columns, std::vector<std::string>* warnings)
+    : lines_(lines) {
   record_.file_ = lines.name();
   std::string wanted;
   for (const Column& column : columns) {
@@ -123,6 +124,7 @@ Sheet::Sheet(Lines& lines, const std::vector<Column>& columns) : lines_(lines) {
       if (lacking == columns.end() && (found > 1 || !header_follows(lines, columns))) {
         separator_ = separator;
         take_header(headings, columns);
+        if (warnings != nullptr) warn_of_misspellings(*warnings);
         return;
       }
       if (lacking == columns.end() || found <= most_found) continue;
@@ -143,15 +145,15 @@ void Sheet::take_header(const Row& headings, const std::vector<Column>& columns)
       throw lines_.error(fmt::format("the header has the column '{}' twice", column.names[0]));
     }
   }
-  for (std::size_t i = 0; i < headings.size(); ++i) {
-    if (headings[i].size() > 30 ||
-        std::find(positions_.begin(), positions_.end(), i) != positions_.end())
-      continue;
-    for (const Column& column : columns) {
-      const std::string_view name = column.names[0];
-      if (has(name) || edit_distance(headings[i], name) > name.size() / 3) continue;
-      warnings_.push_back(fmt::format("{}:{}: the column {} is not read; did you mean '{}'?",
-                                      lines_.name(), lines_.number(), quote(headings[i]), name));
+}
+
+void Sheet::warn_of_misspellings(std::vector<std::string>& warnings) const {
+  for (std::size_t i = 0; i < header_.size(); ++i) {
+    if (header_[i].size() > 30 || std::ranges::count(positions_, std::optional(i)) > 0) continue;
+    for (const auto& [name, cell] : record_.cells_) {
+      if (has(name) || edit_distance(header_[i], name) > name.size() / 3) continue;
+      warnings.push_back(fmt::format("{}:{}: the column {} is not read; did you mean '{}'?",
+                                     lines_.name(), lines_.number(), quote(header_[i]), name));
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "problems/common/detail/names.hpp"
 #include "problems/common/detail/table.hpp"
+#include "problems/common/detail/text.hpp"
 #include "problems/common/lines.hpp"
 
 namespace ferz::inline detail {
@@ -32,7 +33,7 @@ class Record {
 
   /// FILE:LINE, without the file's folders, since it may be printed on a page for others.
   [[nodiscard]] std::string origin() const {
-    return fmt::format("{}:{}", file_.substr(file_.rfind('/') + 1), line_);
+    return fmt::format("{}:{}", short_name(file_), line_);
   }
   [[nodiscard]] Error error(std::string_view message) const { return {file_, line_, message}; }
   [[nodiscard]] const std::vector<std::pair<std::string_view, std::string>>& cells() const {
@@ -54,19 +55,19 @@ class Sheet {
   static constexpr std::size_t max_rows = 5'000'000;
   static constexpr std::size_t max_cell_bytes = 4000;
 
-  /// Reads up to the header. The columns' names must outlive the sheet and its records. Throws
-  /// Error.
-  Sheet(Lines& lines, const std::vector<Column>& columns);
+  /// Reads up to the header. The columns' names must outlive the sheet and its records. Each
+  /// heading that looks like a misspelt column adds a warning. Throws Error.
+  Sheet(Lines& lines, const std::vector<Column>& columns,
+        std::vector<std::string>* warnings = nullptr);
 
   /// The next row that has something in one of the columns, valid until the next call, or null.
   const Record* next();
 
   [[nodiscard]] bool has(std::string_view column) const;
-  /// About headings that look like a misspelt column.
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   void take_header(const Row& headings, const std::vector<Column>& columns);
+  void warn_of_misspellings(std::vector<std::string>& warnings) const;
 
   Lines& lines_;
   char separator_ = ',';
@@ -75,7 +76,6 @@ class Sheet {
   std::vector<std::optional<std::size_t>> positions_;
   Record record_;
   std::size_t rows_ = 0;
-  std::vector<std::string> warnings_;
 };
 
 /// The names in a cell such as `A+B`. One that starts with = or has an empty part, such as `C++`,

@@ -57,6 +57,12 @@ std::string quote(std::string_view text) {
   return "'" + shown + (length < text.size() ? "...'" : "'");
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string short_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
 std::string format_duration(double seconds) {
   constexpr std::array<std::pair<double, std::string_view>, 6> units{
       {{31'557'600, "years"}, {86'400, "days"}, {3600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}}};

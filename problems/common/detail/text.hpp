@@ -26,6 +26,12 @@ std::optional<double> parse_number(std::string_view text);
 /// A user's text in quotes, fit for a one-line message: short, and without control characters.
 std::string quote(std::string_view text);
 
+/// "1 gap" or "3 gaps".
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// A path without its folders.
+std::string short_name(const std::string& path);
+
 /// A length of time in the unit that suits it, such as "3.2 min".
 std::string format_duration(double seconds);
 

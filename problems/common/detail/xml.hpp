@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz::inline detail {
@@ -27,7 +28,7 @@ class XmlFile {
   [[nodiscard]] std::size_t line(pugi::xml_node node) const { return line_at(node.offset_debug()); }
   /// FILE:LINE, without the file's folders.
   [[nodiscard]] std::string origin(pugi::xml_node node) const {
-    return fmt::format("{}:{}", name_.substr(name_.rfind('/') + 1), line(node));
+    return fmt::format("{}:{}", short_name(name_), line(node));
   }
   [[nodiscard]] Error error(pugi::xml_node node, std::string_view message) const {
     return {name_, line(node), message};

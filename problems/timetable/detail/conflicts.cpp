@@ -2,22 +2,12 @@
 
 #include <algorithm>
 
-#include "problems/colouring/detail/peeling.hpp"
 #include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable::detail {
-namespace {
 
-struct SharedResources {
-  Cost count = 0;
-};
-
-/// Each edge leads from the lower event to the higher.
-using ConflictGraph =
-    boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, SharedResources,
-                                       boost::no_property, Index>;
-
-ConflictGraph conflict_graph(const Problem& problem, std::span<const Index> resources) {
+ConflictGraph::Arcs ConflictGraph::arcs_of(const Problem& problem,
+                                           std::span<const Index> resources) {
   const auto size = static_cast<Index>(problem.events.size());
   std::vector<std::vector<Index>> resources_of(size);
   for (const Index resource : resources) {
@@ -25,8 +15,8 @@ ConflictGraph conflict_graph(const Problem& problem, std::span<const Index> reso
       resources_of[event].push_back(resource);
   }
   std::vector<std::pair<Index, Index>> pairs;
-  std::vector<SharedResources> weights;
-  std::vector<Cost> shared(size);
+  std::vector<Shared> weights;
+  std::vector<Index> shared(size);
   for (Index event = 0; event < size; ++event) {
     const std::size_t first = pairs.size();
     for (const Index resource : resources_of[event]) {
@@ -42,29 +32,23 @@ ConflictGraph conflict_graph(const Problem& problem, std::span<const Index> reso
   return {boost::edges_are_sorted, pairs.begin(), pairs.end(), weights.begin(), size};
 }
 
-}  // namespace
+ConflictGraph::ConflictGraph(const Problem& problem, std::span<const Index> resources)
+    : graph_(arcs_of(problem, resources)) {}
 
-std::vector<Conflict> conflicts(const Problem& problem, std::span<const Index> resources) {
-  const ConflictGraph graph = conflict_graph(problem, resources);
-  std::vector<Conflict> list;
-  list.reserve(num_edges(graph));
-  for (const auto edge : boost::make_iterator_range(edges(graph))) {
-    list.push_back({source(edge, graph), target(edge, graph), graph[edge].count});
+ConflictGraph::ConflictGraph(const Problem& problem)
+    : ConflictGraph(problem, every(problem.resources.size())) {}
+
+colouring::Graph ConflictGraph::required_part(const Problem& problem) const {
+  std::vector<std::optional<colouring::Vertex>> vertices(problem.events.size());
+  colouring::Vertex count = 0;
+  for (Index event = 0; event < vertices.size(); ++event) {
+    if (!problem.events[event].unplaced_cost) vertices[event] = count++;
   }
-  return list;
-}
-
-std::vector<Conflict> conflicts(const Problem& problem) {
-  return conflicts(problem, every(problem.resources.size()));
-}
-
-colouring::Graph clash_graph(const Problem& problem) {
-  std::vector<colouring::Vertex> required;
-  for (Index event = 0; event < problem.events.size(); ++event) {
-    if (!problem.events[event].unplaced_cost) required.push_back(event);
-  }
-  const colouring::Graph graph = conflict_graph(problem, every(problem.resources.size()));
-  return required.size() == graph.size() ? graph : colouring::detail::induced(graph, required);
+  std::vector<colouring::Edge> kept;
+  each([&](Index a, Index b, Cost /*shared*/) {
+    if (vertices[a] && vertices[b]) kept.emplace_back(*vertices[a], *vertices[b]);
+  });
+  return colouring::Graph(count, std::move(kept));
 }
 
 }  // namespace ferz::timetable::detail

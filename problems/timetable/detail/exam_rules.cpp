@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/rule_makers.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
@@ -46,8 +47,7 @@ class ExamRuleMaker {
 
   void finish() {
     if (!spread_)
-      problem_.rules.push_back({"spread", 1,
-                                Proximity{every(problem_.resources.size()), carter_prices()},
+      problem_.rules.push_back({"spread", 1, carter_spread(every(problem_.resources.size())),
                                 "by default, a student's exams spread out"});
     for (Index exam = 0; exam < session_.minutes.size(); ++exam) {
       for (const Sitting& sitting : diary_.sittings) {
@@ -58,9 +58,6 @@ class ExamRuleMaker {
   }
 
  private:
-  /// Those of Carter, Laporte and Lee (1996), for exams 1 to 5 periods apart.
-  static std::vector<Cost> carter_prices() { return {0, 16, 8, 4, 2, 1}; }
-
   [[nodiscard]] std::vector<Index> students(const RuleRow& row) const {
     return row.record()["student"].empty() ? every(problem_.resources.size())
                                            : row.named("student", names_.students);
@@ -103,7 +100,7 @@ class ExamRuleMaker {
   void add_spread(const RuleRow& row) {
     const Record& record = row.record();
     if (record["value"].empty()) {
-      Rule rule = row.rule(Proximity{students(row), carter_prices()});
+      Rule rule = row.rule(carter_spread(students(row)));
       if (row.hard() && !record["weight"].empty())
         throw record.error(
             "a hard spread needs a value: the free periods between two exams of a student");

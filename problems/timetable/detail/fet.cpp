@@ -1,38 +1,16 @@
-// Reads the people, rooms and activities of a FET file, and writes it back with a timetable.
+// Reads the people, rooms and activities of a FET file.
 
 #include "problems/timetable/detail/fet.hpp"
 
 #include <set>
-#include <sstream>
 
 #include "problems/common/detail/text.hpp"
+#include "problems/common/detail/whole_text.hpp"
 #include "problems/timetable/detail/fet_file.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"
 
 namespace ferz::timetable::detail {
-
-Index FetFile::known(const List& list, pugi::xml_node element) const {
-  const auto found = list.numbers.find(std::string_view(element.child_value()));
-  if (found != list.numbers.end()) return found->second;
-  Names names{std::string(list.noun)};
-  for (const auto& [name, number] : list.numbers) names.add(name);
-  throw xml.error(element, names.complaint(element.child_value()));
-}
-
-pugi::xml_node FetFile::child(pugi::xml_node parent, const char* name) const {
-  if (const auto found = parent.child(name)) return found;
-  throw xml.error(parent, fmt::format("{} lacks <{}>", quote(parent.name()), name));
-}
-
-int FetFile::integer(pugi::xml_node element, int least, int most) const {
-  const auto value = parse_integer(trim(element.child_value()));
-  if (value && *value >= least && *value <= most) return static_cast<int>(*value);
-  throw xml.error(element, fmt::format("<{}> must be a whole number from {} to {}, not {}",
-                                       element.name(), least, most, quote(element.child_value())));
-}
-
-bool fet_flag(pugi::xml_node element, bool usual) { return element.text().as_bool(usual); }
 
 namespace {
 
@@ -84,8 +62,8 @@ class FetReader {
   }
 
   void unsupported(const std::string& what) {
-    ++fet_.unsupported[what].first;
-    ++fet_.unsupported[what].second;
+    ++fet_.unsupported[what].all;
+    ++fet_.unsupported[what].hard;
   }
 
   /// Before version 6, each other mode was a program of its own, with its name in the version.
@@ -216,53 +194,12 @@ class FetReader {
   std::size_t attendances_ = 0;
 };
 
-void add_lock(pugi::xml_node list, const char* kind,
-              const std::vector<std::pair<const char*, std::string>>& fields) {
-  pugi::xml_node lock = list.append_child(kind);
-  lock.append_child("Weight_Percentage").text() = "100";
-  for (const auto& [name, value] : fields) lock.append_child(name).text() = value.c_str();
-  lock.append_child("Permanently_Locked").text() = "false";
-  lock.append_child("Active").text() = "true";
-}
-
 }  // namespace
 
 FetSchool read_fet(Lines& lines) {
-  FetSchool fet;
-  while (const auto line = lines.next()) {
-    fet.text.append(*line) += '\n';
-    if (fet.text.size() > FetSchool::max_bytes) throw lines.error("a FET file has at most 128 MiB");
-  }
+  FetSchool fet{.text = whole_text(lines, FetSchool::max_bytes, "FET")};
   FetReader(fet, lines.name()).read();
   return fet;
-}
-
-std::string locked_fet(const FetSchool& fet, const Timetable& timetable) {
-  XmlFile file(fet.text, {});
-  pugi::xml_node root = file.document().document_element();
-  const auto list = [&](const char* name) {
-    return root.child(name).empty() ? root.append_child(name) : root.child(name);
-  };
-  const Problem& problem = fet.school.problem;
-  for (Index event = 0; event < timetable.size(); ++event) {
-    const auto& place = timetable[event];
-    if (!place) continue;
-    const std::string& id = fet.school.lessons[event].id;
-    add_lock(list("Time_Constraints_List"), "ConstraintActivityPreferredStartingTime",
-             {{"Activity_Id", id},
-              {"Preferred_Day", problem.day_names[place->period / problem.periods_per_day]},
-              {"Preferred_Hour", fet.school.hours[place->period % problem.periods_per_day]}});
-    if (place->room)
-      add_lock(list("Space_Constraints_List"), "ConstraintActivityPreferredRoom",
-               {{"Activity_Id", id}, {"Room", problem.rooms[*place->room]}});
-  }
-  pugi::xml_node declaration = file.document().prepend_child(pugi::node_declaration);
-  declaration.append_attribute("version") = "1.0";
-  declaration.append_attribute("encoding") = "UTF-8";
-  std::ostringstream text;
-  file.document().save(text, "\t", pugi::format_default | pugi::format_no_empty_element_tags,
-                       pugi::encoding_utf8);
-  return std::move(text).str();
 }
 
 }  // namespace ferz::timetable::detail

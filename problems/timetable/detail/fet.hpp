@@ -9,11 +9,16 @@ namespace ferz::timetable::detail {
 // The files of FET, the timetabling program of Liviu Lalescu and Volker Dirr, in its official mode.
 
 struct FetSchool {
+  struct Counts {
+    int all = 0;
+    int hard = 0;
+  };
+
   static constexpr std::size_t max_bytes = std::size_t{1} << 27;
 
   School school;
-  /// What is not in `school`, by FET's name for it: how many there are, and how many are hard.
-  std::map<std::string, std::pair<int, int>> unsupported;
+  /// What is not in `school`, by FET's name for it.
+  std::map<std::string, Counts> unsupported;
   std::string text;
 };
 

@@ -5,6 +5,8 @@
 
 namespace ferz::timetable::detail {
 
+// The lines of ITC and Toronto files.
+
 using Fields = std::vector<std::string_view>;
 
 /// The fields of the next line that has any, valid until the next call. Empty at the end.
@@ -26,8 +28,8 @@ inline int number_in(const Lines& lines, std::string_view field, std::string_vie
 /// `form` names the fields, with a space between them.
 inline void require_fields(const Lines& lines, const Fields& fields, std::string_view form) {
   if (fields.size() == split(form).size()) return;
-  throw lines.error(fmt::format("expected {}, but the line has {} field{}", form, fields.size(),
-                                fields.size() == 1 ? "" : "s"));
+  throw lines.error(
+      fmt::format("expected {}, but the line has {}", form, counted(std::ssize(fields), "field")));
 }
 
 }  // namespace ferz::timetable::detail

@@ -1,11 +1,11 @@
 #include "problems/timetable/detail/lesson_rules.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/rule_makers.hpp"
 #include "problems/timetable/detail/week.hpp"
 
 namespace ferz::timetable::detail {
@@ -73,70 +73,10 @@ class LessonRules {
  private:
   static constexpr std::size_t max_rules = 500'000;
 
-  using Entries = std::vector<const Curriculum::Entry*>;
-  /// A subject and its classes, or its teachers if it has no class.
-  using CourseKey = std::tuple<Index, std::vector<Index>, std::vector<Index>>;
-  using Courses = std::map<CourseKey, std::vector<Index>>;
+  using Entries = Curriculum::Entries;
 
   static void mark(std::vector<bool>& list, const std::vector<bool>& more) {
     for (std::size_t i = 0; i < more.size(); ++i) list[i] = list[i] || more[i];
-  }
-
-  static bool meet(const std::vector<Index>& a, const std::vector<Index>& b) {
-    return std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end();
-  }
-
-  [[nodiscard]] std::vector<Index> cohorts(const std::vector<Index>& classes) const {
-    std::vector<Index> all;
-    for (const Index name : classes) {
-      const auto& own = curriculum_.classes.cohorts_of(name);
-      all.insert(all.end(), own.begin(), own.end());
-    }
-    return as_set(all);
-  }
-
-  /// The resources of the teachers and the classes that the row names.
-  [[nodiscard]] std::vector<Index> people(const RuleRow& row) const {
-    auto list = row.named("teacher", curriculum_.teachers);
-    for (const Index cohort : cohorts(row.named("class", curriculum_.classes.names()))) {
-      list.push_back(static_cast<Index>(curriculum_.teachers.size()) + cohort);
-    }
-    return list;
-  }
-
-  /// The rows of lessons that agree with each cell that is filled in.
-  [[nodiscard]] Entries selected(const RuleRow& row) const {
-    const auto teachers = row.named("teacher", curriculum_.teachers);
-    const auto students = cohorts(row.named("class", curriculum_.classes.names()));
-    const auto subjects = row.named("subject", curriculum_.subjects);
-    Entries entries;
-    for (const auto& entry : curriculum_.entries) {
-      if ((subjects.empty() || meet(subjects, {entry.subject})) &&
-          (teachers.empty() || meet(teachers, entry.teachers)) &&
-          (students.empty() || meet(students, cohorts(entry.classes)))) {
-        entries.push_back(&entry);
-      }
-    }
-    if (entries.empty())
-      throw row.record().error("no lesson has this teacher, class and subject together");
-    return entries;
-  }
-
-  static std::vector<Index> events_of(const Entries& entries) {
-    std::vector<Index> events;
-    for (const auto* entry : entries)
-      events.insert(events.end(), entry->events.begin(), entry->events.end());
-    return events;
-  }
-
-  static Courses courses_of(const Entries& entries) {
-    Courses courses;
-    for (const auto* entry : entries) {
-      auto& events = courses[{entry->subject, entry->classes,
-                              entry->classes.empty() ? entry->teachers : std::vector<Index>()}];
-      events.insert(events.end(), entry->events.begin(), entry->events.end());
-    }
-    return courses;
   }
 
   [[nodiscard]] std::vector<bool> when(const RuleRow& row) const {
@@ -151,7 +91,7 @@ class LessonRules {
     const Record& record = row.record();
     std::vector<bool> barred = when(row);
     if (row.kind() == "allowed" || row.kind() == "preferred") barred.flip();
-    const auto events = events_of(selected(row));
+    const auto events = events_of(curriculum_.selected(row));
     if (!record["room"].empty()) {
       problem_.rules.push_back(
           row.rule(Closure{events, barred, curriculum_.rooms.named(record, "room")}));
@@ -160,7 +100,7 @@ class LessonRules {
     const int named = (record["teacher"].empty() ? 0 : 1) + (record["class"].empty() ? 0 : 1);
     if (row.hard() && record["subject"].empty() && named == 0) mark(problem_.breaks, barred);
     if (row.hard() && record["subject"].empty() && named == 1) {
-      for (const Index person : people(row)) mark(away_[person], barred);
+      for (const Index person : curriculum_.people(row)) mark(away_[person], barred);
     }
     barred.flip();
     for (Preference& rule : kept_within(problem_, events, barred))
@@ -170,7 +110,7 @@ class LessonRules {
   void add_rooms(const RuleRow& row) {
     const auto rooms = curriculum_.rooms.named(row.record(), "room");
     // What a lesson's own row says of rooms comes first, unless the rule names its subject.
-    Entries entries = selected(row);
+    Entries entries = curriculum_.selected(row);
     if (row.record()["subject"].empty())
       std::erase_if(entries, [](const auto* entry) { return !entry->any_room; });
     if (row.hard() && !row.record()["subject"].empty()) mark(special_, rooms);
@@ -207,7 +147,7 @@ class LessonRules {
 
   void add_days_between(const RuleRow& row) {
     const int days = row.record().integer("value", 0, 255, 1);
-    for (auto& [key, events] : courses_of(selected(row))) {
+    for (auto& [key, events] : courses_of(curriculum_.selected(row))) {
       spread_.insert(key);
       if (events.size() > 1 && days > 0)
         problem_.rules.push_back(
@@ -237,7 +177,7 @@ class LessonRules {
   void add_pins(const RuleRow& row) {
     const Record& record = row.record();
     if (record["subject"].empty()) throw record.error("the rule 'pinned' needs a subject");
-    Entries entries = selected(row);
+    Entries entries = curriculum_.selected(row);
     // A row that is copied from a timetable means just the lessons that it was printed for.
     const auto narrow = [&](std::vector<Index> Curriculum::Entry::*list,
                             const std::vector<Index>& named) {
@@ -281,7 +221,8 @@ class LessonRules {
     if (row.record()["subject"].empty())
       throw row.record().error("the rule 'same start' needs one or more subjects");
     std::vector<std::vector<Index>> lists;
-    for (auto& [key, events] : courses_of(selected(row))) lists.push_back(std::move(events));
+    for (auto& [key, events] : courses_of(curriculum_.selected(row)))
+      lists.push_back(std::move(events));
     if (lists.size() < 2)
       throw row.record().error(
           "the rule 'same start' needs two or more subjects or classes, such as 'French+German'");
@@ -293,7 +234,7 @@ class LessonRules {
     if (subjects.size() != 2)
       throw row.record().error(
           "the rule 'consecutive' needs two subjects, such as 'Theory+Practice'");
-    const Courses courses = courses_of(selected(row));
+    const auto courses = courses_of(curriculum_.selected(row));
     const std::size_t before = problem_.rules.size();
     for (const auto& [key, events] : courses) {
       const auto second = courses.find({subjects[1], std::get<1>(key), std::get<2>(key)});
@@ -317,13 +258,12 @@ class LessonRules {
     if (kind == "most periods a day") return {{.of = Of::periods, .most = value}};
     if (kind == "most days a week") return {{.of = Of::busy_days, .most = value, .days = week}};
     if (kind == "most periods in a row") return {{.of = Of::long_runs, .threshold = value}};
-    if (value == 0) return {{.of = Of::lateness}};
-    return {{.of = Of::lateness, .most = 1}, {.of = Of::lateness, .most = value, .days = week}};
+    return early_starts(value, week);
   }
 
   void add_tallies(const RuleRow& row) {
     const auto subjects = row.named("subject", curriculum_.subjects);
-    auto whom = people(row);
+    auto whom = curriculum_.people(row);
     if (whom.empty()) {
       const std::size_t first =
           !subjects.empty() || row.kind() == "start early" ? curriculum_.teachers.size() : 0;
@@ -337,7 +277,7 @@ class LessonRules {
       if (subjects.empty()) parts.push_back(resource);
       for (const Index subject : subjects)
         parts.push_back({curriculum_.subjects[subject] + " of " + resource.name,
-                         of_subject(resource.events, subject)});
+                         curriculum_.of_subject(resource.events, subject)});
       for (const Resource& part : parts) {
         for (Tally tally : part.events.empty() ? std::vector<Tally>() : blanks) {
           tally.who = part.name;
@@ -350,16 +290,6 @@ class LessonRules {
     }
   }
 
-  [[nodiscard]] std::vector<Index> of_subject(std::vector<Index> events, Index subject) const {
-    const auto& entries = curriculum_.entries;
-    std::erase_if(events, [&](Index event) {
-      return std::partition_point(entries.begin(), entries.end(), [&](const auto& e) {
-               return e.events.back() < event;
-             })->subject != subject;
-    });
-    return events;
-  }
-
   const Curriculum& curriculum_;
   Problem& problem_;
   Week week_;
@@ -369,7 +299,7 @@ class LessonRules {
   std::vector<bool> special_;
   std::set<Index> housed_;
   /// The courses that a rule has said how to spread.
-  std::set<CourseKey> spread_;
+  std::set<Curriculum::CourseKey> spread_;
 };
 
 }  // namespace

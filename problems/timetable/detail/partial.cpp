@@ -4,8 +4,8 @@
 #include <map>
 
 #include "problems/timetable/detail/breaches.hpp"
-#include "problems/timetable/detail/choices.hpp"
 #include "problems/timetable/detail/excerpt.hpp"
+#include "problems/timetable/detail/modelling.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/words.hpp"
 

@@ -86,8 +86,9 @@ class ProofBuilder {
     const auto price = [&](csp::Value a, csp::Value b) {
       return std::abs(a - b) < std::ssize(rule.by_distance) ? rule.by_distance[std::abs(a - b)] : 0;
     };
-    for (const auto& pair : conflicts(problem_, rule.resources))
-      relate(pair.first, pair.second, price, on);
+    ConflictGraph(problem_, rule.resources).each([&](Index a, Index b, Cost /*shared*/) {
+      relate(a, b, price, on);
+    });
   }
 
   void add(const Pairing& rule, csp::Var on) {

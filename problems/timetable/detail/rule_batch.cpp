@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "problems/common/error.hpp"
-#include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/detail/measures.hpp"
 #include "problems/timetable/detail/places.hpp"
 
@@ -62,9 +61,14 @@ void RuleBatch::add(const Isolation& rule, Cost weight) {
 
 void RuleBatch::add(const Proximity& rule, Cost weight) {
   std::vector<csp::WeightedPair> pairs;
-  for (const auto& [first, second, shared] : conflicts(problem_, rule.resources)) {
+  const auto add_pair = [&](Index first, Index second, Cost shared) {
     pairs.push_back({pieces_[first].var, pieces_[second].var,
                      shared * std::clamp<Cost>(weight, -1, csp::max_weight + 1)});
+  };
+  if (rule.resources.size() == problem_.resources.size()) {
+    conflicts_.each(add_pair);
+  } else {
+    ConflictGraph(problem_, rule.resources).each(add_pair);
   }
   others_.push_back(csp::distance_costs(grid_, csp::Axis::row, pairs, rule.by_distance));
 }

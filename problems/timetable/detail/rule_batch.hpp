@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "csp/csp.hpp"
+#include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/problem.hpp"
 
 namespace ferz::timetable::detail {
@@ -11,8 +12,9 @@ namespace ferz::timetable::detail {
 /// Gathers the hard or the soft rules into one of the engine's terms for each kind.
 class RuleBatch {
  public:
-  RuleBatch(const Problem& problem, csp::Grid grid, const std::vector<csp::Piece>& pieces)
-      : problem_(problem), pieces_(pieces), grid_(grid) {}
+  RuleBatch(const Problem& problem, const ConflictGraph& conflicts, csp::Grid grid,
+            const std::vector<csp::Piece>& pieces)
+      : problem_(problem), conflicts_(conflicts), pieces_(pieces), grid_(grid) {}
 
   void add(const Preference& rule, Cost weight);
   void add(const Closure& rule, Cost weight);
@@ -28,6 +30,7 @@ class RuleBatch {
 
  private:
   const Problem& problem_;
+  const ConflictGraph& conflicts_;
   const std::vector<csp::Piece>& pieces_;
   csp::Grid grid_;
   std::vector<csp::CellPrices> prices_;

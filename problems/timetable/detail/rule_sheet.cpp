@@ -5,7 +5,6 @@
 
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/lists.hpp"
-#include "problems/timetable/detail/places.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
@@ -85,8 +84,7 @@ std::vector<RuleRow> read_rule_rows(Lines& lines, const std::vector<std::string_
   std::vector<Column> all{{{"rule", "rules"}, true}};
   for (const std::string_view names : columns) all.push_back({split(names)});
   all.push_back({{"weight"}});
-  Sheet sheet(lines, all);
-  warnings.insert(warnings.end(), sheet.warnings().begin(), sheet.warnings().end());
+  Sheet sheet(lines, all, &warnings);
   std::vector<RuleRow> rows;
   while (const Record* record = sheet.next()) {
     if (rows.size() == max_rule_rows)
@@ -112,75 +110,6 @@ std::vector<std::pair<std::string_view, std::string_view>> range_ends(std::strin
     }
   }
   return ways;
-}
-
-std::vector<Preference> kept_within(const Problem& problem, const std::vector<Index>& events,
-                                    std::vector<bool> allowed) {
-  std::map<int, std::vector<Index>> by_length;
-  for (const Index event : events) by_length[problem.events[event].length].push_back(event);
-  allowed.flip();
-  std::vector<Preference> rules;
-  for (auto& [length, alike] : by_length) {
-    std::vector<Cost> prices(problem.periods());
-    for (int start = 0; start < problem.periods(); ++start)
-      prices[start] = touches(problem, alike[0], start, allowed) ? 1 : 0;
-    rules.push_back({std::move(alike), std::move(prices)});
-  }
-  return rules;
-}
-
-Preference kept_in_rooms(std::vector<Index> events, const std::vector<bool>& rooms) {
-  Preference rule{.events = std::move(events), .no_room = 1};
-  for (const bool allowed : rooms) rule.rooms.push_back(allowed ? 0 : 1);
-  return rule;
-}
-
-Index RoomList::add(const std::string& name, int room_seats, const std::string& kinds) {
-  const Index room = names.add(name);
-  if (room < seats.size()) return room;
-  seats.push_back(room_seats);
-  auto own = names_in(kinds);
-  own.push_back(name);
-  for (const std::string& label : own) {
-    const Index number = labels.add(label);
-    by_label.resize(labels.size());
-    by_label[number].push_back(room);
-  }
-  return room;
-}
-
-std::vector<bool> RoomList::named(const Record& record, std::string_view column) const {
-  const std::string& cell = record.text(column);
-  const bool whole = labels.find(cell).has_value();
-  std::vector<bool> marked(names.size(),
-                           !whole && (folded(cell) == "all" || folded(cell) == "any"));
-  if (!marked.empty() && marked[0]) return marked;
-  for (const std::string& label : whole ? std::vector{cell} : names_in(cell)) {
-    for (const Index room : by_label[record.known(labels, label)]) marked[room] = true;
-  }
-  return marked;
-}
-
-RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
-  Sheet sheet(
-      lines,
-      {{{"room", "name", "rooms"}, true}, {{"seats", "capacity", "size"}}, {{"kind", "type"}}});
-  warnings.insert(warnings.end(), sheet.warnings().begin(), sheet.warnings().end());
-  RoomList rooms;
-  while (const Record* record = sheet.next()) {
-    const std::string& name = record->text("room");
-    if (const std::string key = folded(name); key == "total" || key == "total:" || key == "sum") {
-      warnings.push_back(
-          fmt::format("{}: {} is not taken to be a room", record->origin(), quote(name)));
-      continue;
-    }
-    if (rooms.names.find(name)) throw record->error("the room " + quote(name) + " is listed twice");
-    if (rooms.names.size() == Problem::max_rooms)
-      throw record->error(fmt::format("there can be at most {} rooms", Problem::max_rooms));
-    rooms.add(name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
-  }
-  if (rooms.seats.empty()) throw lines.error("the file lists no room");
-  return rooms;
 }
 
 }  // namespace ferz::timetable::detail

@@ -5,7 +5,7 @@
 
 namespace ferz::timetable::detail {
 
-// What the readers of rules share.
+// The rules files of schools and of exam sessions.
 
 /// A kind of rule as users name it, and the columns that it reads, with spaces between them.
 struct RuleKind {
@@ -45,28 +45,5 @@ std::vector<std::string_view> list_items(std::string_view text);
 
 /// The ways to read "1-3" or "Mon to Wed" as two ends.
 std::vector<std::pair<std::string_view, std::string_view>> range_ends(std::string_view text);
-
-/// Rules that charge each of the events once if it occupies a period that is not allowed.
-std::vector<Preference> kept_within(const Problem& problem, const std::vector<Index>& events,
-                                    std::vector<bool> allowed);
-
-/// A rule that charges each of the events once if it is in none of the marked rooms.
-Preference kept_in_rooms(std::vector<Index> events, const std::vector<bool>& rooms);
-
-/// The rooms of a rooms file, or those that lessons name.
-struct RoomList {
-  Names names{"room"};
-  /// Their names and their kinds, with the rooms of each.
-  Names labels{"room or kind of room"};
-  std::vector<std::vector<Index>> by_label;
-  /// INT32_MAX where none is given.
-  std::vector<int> seats;
-
-  Index add(const std::string& name, int room_seats, const std::string& kinds);
-  /// Marks the rooms that a cell names, by name or by kind.
-  [[nodiscard]] std::vector<bool> named(const Record& record, std::string_view column) const;
-};
-
-RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings);
 
 }  // namespace ferz::timetable::detail

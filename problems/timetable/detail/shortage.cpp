@@ -5,7 +5,6 @@
 #include <set>
 
 #include "problems/colouring/colour.hpp"
-#include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/detail/excerpt.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/places.hpp"
@@ -308,7 +307,7 @@ Reason blame(const Problem& problem, Lack lack) {
 
 }  // namespace
 
-std::optional<Reason> shortage(const Problem& problem) {
+std::optional<Reason> shortage(const Problem& problem, const ConflictGraph& conflicts) {
   if (auto lack = Counter(problem).first()) return blame(problem, std::move(*lack));
   std::vector<bool> open(problem.periods());
   for (const Event& event : problem.events) {
@@ -316,7 +315,8 @@ std::optional<Reason> shortage(const Problem& problem) {
       open[p] = open[p] || event.periods.empty() || event.periods[p];
   }
   const Cost group =
-      colouring::minimise(clash_graph(problem), {.threads = 1, .first_valid = true}).lower_bound;
+      colouring::minimise(conflicts.required_part(problem), {.threads = 1, .first_valid = true})
+          .lower_bound;
   if (group <= marked_count(open)) return std::nullopt;
   return Reason{fmt::format("{} all clash with each other, so they need {} periods",
                             counted(group, problem.noun), group)};

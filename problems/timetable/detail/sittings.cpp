@@ -103,12 +103,13 @@ class SittingFinder {
 }  // namespace
 
 Diary read_diary(Lines& lines, std::vector<std::string>& warnings) {
-  Sheet sheet(lines, {{{"period", "name"}},
-                      {{"date"}, true},
-                      {{"start", "time"}},
-                      {{"end"}},
-                      {{"minutes", "length", "duration"}}});
-  warnings.insert(warnings.end(), sheet.warnings().begin(), sheet.warnings().end());
+  Sheet sheet(lines,
+              {{{"period", "name"}},
+               {{"date"}, true},
+               {{"start", "time"}},
+               {{"end"}},
+               {{"minutes", "length", "duration"}}},
+              &warnings);
   std::vector<Record> records;
   while (const Record* record = sheet.next()) {
     if (records.size() == Problem::max_periods)

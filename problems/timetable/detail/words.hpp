@@ -2,14 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/problem.hpp"
 
 namespace ferz::timetable::detail {
-
-/// "1 gap" or "3 gaps".
-inline std::string counted(Cost count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// "Maths (9A, Ms Oak)".
 inline std::string lesson_name(const std::string& subject, const std::string& classes,

@@ -11,11 +11,12 @@ namespace {
 std::string sheet_rows(const std::string& text) {
   std::istringstream stream(text);
   ferz::Lines lines(stream, "f");
-  ferz::Sheet sheet(lines, {{{"name"}, true}, {{"per_week"}, true}, {{"length"}}});
+  std::vector<std::string> warnings;
+  ferz::Sheet sheet(lines, {{{"name"}, true}, {{"per_week"}, true}, {{"length"}}}, &warnings);
   std::string rows;
   while (const ferz::Record* record = sheet.next())
     rows += fmt::format("{}={};", record->text("name"), record->integer("per_week", 0, 9));
-  for (const std::string& warning : sheet.warnings()) rows += warning;
+  for (const std::string& warning : warnings) rows += warning;
   return rows;
 }
 

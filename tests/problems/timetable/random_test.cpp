@@ -5,6 +5,7 @@
 
 #include "problems/timetable/detail/diagnosis.hpp"
 #include "problems/timetable/detail/moves.hpp"
+#include "problems/timetable/model.hpp"
 #include "problems/timetable/solve.hpp"
 
 namespace {
@@ -143,8 +144,10 @@ TEST_CASE("small timetables are as cheap as any that the scorer accepts", "[prob
     for (const auto method : {csp::Method::automatic, csp::Method::search, csp::Method::local}) {
       csp::Options options{.method = method, .seed = seed};
       if (method == csp::Method::local) options.limits.steps = best ? 8000 : 20;
-      const auto result = solve(
-          problem, {.options = options, .audit = method == csp::Method::local && seed % 8 == 0});
+      const auto result = solve(problem, {.options = options});
+      if (method == csp::Method::local && seed % 8 == 0) {
+        REQUIRE_NOTHROW(csp::solve(tt::model(problem), options, {.audit = true}));
+      }
       REQUIRE(result.timetable.has_value() == best.has_value());
       if (best) REQUIRE(result.score.cost == *best);
       if (!best && method != csp::Method::local) REQUIRE(result.status == csp::Status::infeasible);

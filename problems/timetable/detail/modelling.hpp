@@ -1,8 +1,12 @@
 #pragma once
 
+#include "problems/timetable/detail/conflicts.hpp"
 #include "problems/timetable/model.hpp"
 
 namespace ferz::timetable::detail {
+
+/// `model`, for a problem that is known to be valid.
+csp::Model model_of_valid(const Problem& problem, const ConflictGraph& conflicts);
 
 /// The placed events as choices in the problem's model, for local search to start from.
 std::vector<csp::Choice> choices_of(const Problem& problem, const csp::Model& model,

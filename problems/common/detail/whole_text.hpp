@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "problems/common/lines.hpp"
+
+namespace ferz::inline detail {
+
+/// All the lines that are left, for a parser that wants them at once. Throws Error past the limit,
+/// which is a whole number of MiB.
+inline std::string whole_text(Lines& lines, std::size_t max_bytes, std::string_view format) {
+  std::string text;
+  while (const auto line = lines.next()) {
+    if (text.size() + line->size() >= max_bytes) {
+      throw lines.error(fmt::format("a {} file has at most {} MiB", format, max_bytes >> 20));
+    }
+    (text += *line) += '\n';
+  }
+  return text;
+}
+
+}  // namespace ferz::inline detail

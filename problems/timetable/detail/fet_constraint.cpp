@@ -1,0 +1,131 @@
+#include "problems/timetable/detail/fet_constraint.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "problems/timetable/detail/lists.hpp"
+
+namespace ferz::timetable::detail {
+
+FetConstraint::FetConstraint(const FetFile& file, const Problem& problem, pugi::xml_node element)
+    : node(element), kind(element.name()), file_(file), problem_(problem) {
+  if (kind.starts_with("Constraint")) kind.remove_prefix(10);
+  const auto weight = parse_number(trim(file_.child(node, "Weight_Percentage").child_value()));
+  if (!weight || *weight < 0 || *weight > 100)
+    throw file_.xml.error(node, "a weight must be a number from 0 to 100");
+  blank.name = kind;
+  if (*weight < 100) blank.weight = static_cast<Cost>(std::ceil(*weight));
+  blank.origin = file_.xml.origin(node) + ": " + blank.name;
+  for (const auto field : node.children()) {
+    const std::string_view name = field.name();
+    const bool telling = !name.starts_with("Number_of") && name != "Weight_Percentage" &&
+                         name != "Comments" && name != "Active" && name != "Permanently_Locked";
+    if (telling && *field.child_value() != '\0' && blank.origin.size() < 300)
+      blank.origin += fmt::format(", {} {}", name, field.child_value());
+  }
+}
+
+int FetConstraint::number(const char* name, int most) const {
+  return file_.integer(file_.child(node, name), 0, most);
+}
+
+std::vector<bool> FetConstraint::periods() const {
+  std::vector<bool> marked(problem_.periods());
+  const auto mark = [&](pugi::xml_node time) {
+    std::optional<Index> day;
+    std::optional<Index> hour;
+    for (const auto field : time.children()) {
+      if (std::string_view(field.name()).ends_with("Day")) day = file_.known(file_.days, field);
+      if (std::string_view(field.name()).ends_with("Hour")) hour = file_.known(file_.hours, field);
+    }
+    const auto length = static_cast<Index>(problem_.periods_per_day);
+    if (day && hour) marked[*day * length + *hour] = true;
+    for (Index p = 0; p < marked.size() && day.has_value() != hour.has_value(); ++p)
+      marked[p] = marked[p] || p / length == day || p % length == hour;
+  };
+  mark(node);
+  for (const auto time : node.children()) mark(time);
+  return marked;
+}
+
+std::vector<Index> FetConstraint::listed() const {
+  std::vector<Index> events;
+  std::set<Index> seen;
+  const auto take = [&](pugi::xml_node field) {
+    const auto known = file_.events.find(file_.integer(field, 0, INT32_MAX));
+    if (known == file_.events.end())
+      throw file_.xml.error(field,
+                            "there is no activity with the id " + quote(field.child_value()));
+    if (known->second && seen.insert(*known->second).second) events.push_back(*known->second);
+  };
+  for (const char* name : {"Activity_Id", "First_Activity_Id", "Second_Activity_Id"}) {
+    for (const auto field : node.children(name)) take(field);
+  }
+  return events;
+}
+
+std::vector<Index> FetConstraint::matching() const {
+  if (!node.child("Activity_Id").empty()) return listed();
+  std::vector<Index> events = every(problem_.events.size());
+  const auto keep = [&](const auto& test) {
+    std::erase_if(events, [&](Index e) { return !test(e, file_.activities[e]); });
+  };
+  const auto has = [](const std::vector<Index>& list, Index entry) {
+    return std::binary_search(list.begin(), list.end(), entry);
+  };
+  for (const auto field : node.children()) {
+    const std::string_view name = field.name();
+    if (*field.child_value() == '\0') continue;
+    if (name == "Teacher_Name") {
+      keep([&, teacher = file_.known(file_.teachers, field)](Index, const auto& a) {
+        return has(a.teachers, teacher);
+      });
+    } else if (name == "Students_Name") {
+      keep([&, set = file_.known(file_.sets, field)](Index e, const auto&) {
+        return has(file_.students[set].events, e);
+      });
+    } else if (name == "Subject_Name" || name == "Subject") {
+      keep([subject = file_.known(file_.subjects, field)](Index, const auto& a) {
+        return a.subject == subject;
+      });
+    } else if (name == "Activity_Tag_Name" || name == "Activity_Tag") {
+      keep([&, tag = file_.known(file_.tags, field)](Index, const auto& a) {
+        return has(a.tags, tag);
+      });
+    } else if (name == "Duration" && field.text().as_int() > 0) {
+      keep(
+          [&](Index e, const auto&) { return problem_.events[e].length == field.text().as_int(); });
+    } else if (name == "Component_Number") {
+      keep([&](Index, const auto& a) { return a.component == field.text().as_int(); });
+    }
+  }
+  return events;
+}
+
+std::vector<Index> FetConstraint::people(std::string_view whose) const {
+  const auto teachers = static_cast<Index>(file_.teachers.numbers.size());
+  std::vector<Index> list;
+  if (whose == "Teacher") {
+    const auto name = node.child("Teacher_Name");
+    return {file_.known(file_.teachers, name.empty() ? file_.child(node, "Teacher") : name)};
+  }
+  for (Index teacher = 0; whose == "Teachers" && teacher < teachers; ++teacher)
+    list.push_back(teacher);
+  for (Index set = 0; whose == "Students" && set < file_.leaves.size(); ++set) {
+    if (file_.leaves[set] == std::vector{set}) list.push_back(teachers + set);
+  }
+  if (whose != "StudentsSet") return list;
+  for (const Index leaf : file_.leaves[file_.known(file_.sets, file_.child(node, "Students"))])
+    list.push_back(teachers + leaf);
+  return list;
+}
+
+std::vector<bool> FetConstraint::rooms() const {
+  std::vector<bool> marked(problem_.rooms.size());
+  for (const char* name : {"Room", "Preferred_Room"}) {
+    for (const auto room : node.children(name)) marked[file_.known(file_.rooms, room)] = true;
+  }
+  return marked;
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "problems/timetable/detail/fet_file.hpp"
+
+namespace ferz::timetable::detail {
+
+/// One constraint of a FET file, and what its fields name. Each call throws Error for a field that
+/// is missing or wrong.
+class FetConstraint {
+ public:
+  FetConstraint(const FetFile& file, const Problem& problem, pugi::xml_node element);
+
+  [[nodiscard]] int number(const char* name, int most = Problem::max_periods) const;
+  /// The periods that it lists. One without a day, or without an hour, is on each.
+  [[nodiscard]] std::vector<bool> periods() const;
+  [[nodiscard]] std::vector<bool> rooms() const;
+  /// The activities that it names by id, less those that are switched off.
+  [[nodiscard]] std::vector<Index> listed() const;
+  /// The activities that agree with each field that is filled in.
+  [[nodiscard]] std::vector<Index> matching() const;
+  /// Teachers by their number, and then the smallest sets of students by theirs. `whose` is the
+  /// start of the kind, such as "StudentsSet".
+  [[nodiscard]] std::vector<Index> people(std::string_view whose) const;
+
+  pugi::xml_node node;
+  /// Without the word "Constraint".
+  std::string_view kind;
+  /// A rule with its name, weight and origin.
+  Rule blank;
+
+ private:
+  const FetFile& file_;
+  const Problem& problem_;
+};
+
+}  // namespace ferz::timetable::detail

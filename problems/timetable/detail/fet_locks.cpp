@@ -1,0 +1,51 @@
+// Writes a FET file back with a timetable.
+
+#include <sstream>
+
+#include "problems/common/detail/xml.hpp"
+#include "problems/timetable/detail/fet.hpp"
+
+namespace ferz::timetable::detail {
+
+namespace {
+
+void add_lock(pugi::xml_node list, const char* kind,
+              const std::vector<std::pair<const char*, std::string>>& fields) {
+  pugi::xml_node lock = list.append_child(kind);
+  lock.append_child("Weight_Percentage").text() = "100";
+  for (const auto& [name, value] : fields) lock.append_child(name).text() = value.c_str();
+  lock.append_child("Permanently_Locked").text() = "false";
+  lock.append_child("Active").text() = "true";
+}
+
+}  // namespace
+
+std::string locked_fet(const FetSchool& fet, const Timetable& timetable) {
+  XmlFile file(fet.text, {});
+  pugi::xml_node root = file.document().document_element();
+  const auto list = [&](const char* name) {
+    return root.child(name).empty() ? root.append_child(name) : root.child(name);
+  };
+  const Problem& problem = fet.school.problem;
+  for (Index event = 0; event < timetable.size(); ++event) {
+    const auto& place = timetable[event];
+    if (!place) continue;
+    const std::string& id = fet.school.lessons[event].id;
+    add_lock(list("Time_Constraints_List"), "ConstraintActivityPreferredStartingTime",
+             {{"Activity_Id", id},
+              {"Preferred_Day", problem.day_names[place->period / problem.periods_per_day]},
+              {"Preferred_Hour", fet.school.hours[place->period % problem.periods_per_day]}});
+    if (place->room)
+      add_lock(list("Space_Constraints_List"), "ConstraintActivityPreferredRoom",
+               {{"Activity_Id", id}, {"Room", problem.rooms[*place->room]}});
+  }
+  pugi::xml_node declaration = file.document().prepend_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  std::ostringstream text;
+  file.document().save(text, "\t", pugi::format_default | pugi::format_no_empty_element_tags,
+                       pugi::encoding_utf8);
+  return std::move(text).str();
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,53 @@
+#include "problems/timetable/detail/room_list.hpp"
+
+namespace ferz::timetable::detail {
+
+Index RoomList::add(const std::string& name, int room_seats, const std::string& kinds) {
+  const Index room = names.add(name);
+  if (room < seats.size()) return room;
+  seats.push_back(room_seats);
+  auto own = names_in(kinds);
+  own.push_back(name);
+  for (const std::string& label : own) {
+    const Index number = labels.add(label);
+    by_label.resize(labels.size());
+    by_label[number].push_back(room);
+  }
+  return room;
+}
+
+std::vector<bool> RoomList::named(const Record& record, std::string_view column) const {
+  const std::string& cell = record.text(column);
+  const bool whole = labels.find(cell).has_value();
+  std::vector<bool> marked(names.size(),
+                           !whole && (folded(cell) == "all" || folded(cell) == "any"));
+  if (!marked.empty() && marked[0]) return marked;
+  for (const std::string& label : whole ? std::vector{cell} : names_in(cell)) {
+    for (const Index room : by_label[record.known(labels, label)]) marked[room] = true;
+  }
+  return marked;
+}
+
+RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
+  Sheet sheet(
+      lines,
+      {{{"room", "name", "rooms"}, true}, {{"seats", "capacity", "size"}}, {{"kind", "type"}}},
+      &warnings);
+  RoomList rooms;
+  while (const Record* record = sheet.next()) {
+    const std::string& name = record->text("room");
+    if (const std::string key = folded(name); key == "total" || key == "total:" || key == "sum") {
+      warnings.push_back(
+          fmt::format("{}: {} is not taken to be a room", record->origin(), quote(name)));
+      continue;
+    }
+    if (rooms.names.find(name)) throw record->error("the room " + quote(name) + " is listed twice");
+    if (rooms.names.size() == Problem::max_rooms)
+      throw record->error(fmt::format("there can be at most {} rooms", Problem::max_rooms));
+    rooms.add(name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
+  }
+  if (rooms.seats.empty()) throw lines.error("the file lists no room");
+  return rooms;
+}
+
+}  // namespace ferz::timetable::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "problems/common/detail/sheet.hpp"
+#include "problems/timetable/problem.hpp"
+
+namespace ferz::timetable::detail {
+
+/// The rooms of a rooms file, or those that lessons name.
+struct RoomList {
+  Names names{"room"};
+  /// Their names and their kinds, with the rooms of each.
+  Names labels{"room or kind of room"};
+  std::vector<std::vector<Index>> by_label;
+  /// INT32_MAX where none is given.
+  std::vector<int> seats;
+
+  Index add(const std::string& name, int room_seats, const std::string& kinds);
+  /// Marks the rooms that a cell names, by name or by kind.
+  [[nodiscard]] std::vector<bool> named(const Record& record, std::string_view column) const;
+};
+
+RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings);
+
+}  // namespace ferz::timetable::detail
