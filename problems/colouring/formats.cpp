@@ -16,7 +16,8 @@ Format format_of(const std::vector<std::string>& head, std::string_view file) {
   std::size_t edge_lines = 0;
   std::size_t other_lines = 0;
   for (const auto& line : head) {
-    const auto words = split(line, detail::dimacs_separators);
+    // The start of a line tells enough, and one of XML or DOT may be the whole file.
+    const auto words = split(trim(line).substr(0, 4096), detail::dimacs_separators);
     if (words.empty() || words[0][0] == '#') continue;
     if (detail::is_dimacs_header(words)) return Format::dimacs;
     const std::string first = lower_case(words[0]);
@@ -65,6 +66,7 @@ NamedGraph read_graph(Lines& lines) {
 Colouring read_colouring(Lines& lines, const NamedGraph& graph) {
   std::unordered_map<std::string_view, Vertex> vertices;
   for (Vertex v = 0; v < graph.names.size(); ++v) vertices.emplace(trim(graph.names[v]), v);
+  lines.limit_length();
   Colouring colouring(graph.names.size());
   bool started = false;
   while (const auto text = lines.next()) {

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "problems/common/error.hpp"
+
 namespace ferz::colouring {
 
 /// Vertices count from 0.

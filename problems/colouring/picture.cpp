@@ -19,6 +19,11 @@ std::string dot_name(std::string name) {
   return "\"" + name + (name.ends_with('\\') ? " \"" : "\"");
 }
 
+void require_fit(const NamedGraph& graph, const Colouring& colouring) {
+  if (colouring.size() != graph.graph.size() || graph.names.size() != colouring.size())
+    throw Error("a picture needs a name and a colour for each vertex");
+}
+
 /// A light shade such as "#8ecae6" for each colour from 1.
 std::string shade(std::uint32_t colour) {
   constexpr std::array<const char*, 8> first{"#f6b44b", "#7cc4f0", "#6fcf9f", "#f3ea6b",
@@ -34,6 +39,7 @@ std::string shade(std::uint32_t colour) {
 }  // namespace
 
 std::string svg_graph(const NamedGraph& graph, const Colouring& colouring) {
+  require_fit(graph, colouring);
   constexpr double margin = 60;
   const double side = 100 + 85 * std::sqrt(graph.graph.size());
   auto points = detail::layout(graph.graph);
@@ -64,6 +70,7 @@ std::string svg_graph(const NamedGraph& graph, const Colouring& colouring) {
 }
 
 std::string dot_graph(const NamedGraph& graph, const Colouring& colouring) {
+  require_fit(graph, colouring);
   std::vector<std::string> names;
   std::string text = "graph {\n  node [style=filled];\n";
   for (Vertex v = 0; v < graph.names.size(); ++v) {

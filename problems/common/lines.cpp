@@ -14,6 +14,17 @@ constexpr std::size_t read_size = 1 << 16;
 Lines::Lines(std::istream& input, std::string name, std::size_t max_length)
     : input_(input), name_(std::move(name)), max_length_(max_length), buffer_(2 * read_size) {}
 
+Error Lines::too_long(std::size_t line) const {
+  return {name_, line, fmt::format("a line is longer than {} bytes", max_length_)};
+}
+
+void Lines::limit_length(std::size_t max_length) {
+  max_length_ = std::min(max_length_, max_length);
+  for (std::size_t i = 0; i < peeked_.size(); ++i) {
+    if (peeked_[i].size() > max_length_) throw too_long(number_ + i + 1);
+  }
+}
+
 bool Lines::would_wait() const {
   const std::size_t unread = end_ - begin_;
   const bool only_line_end = unread == 1 && after_return_ && buffer_[begin_] == '\n';
@@ -70,9 +81,7 @@ std::optional<std::string_view> Lines::read() {
     }
     if (line_feed_ <= scanned_) line_feed_ = find('\n', end_);
     scanned_ = find('\r', line_feed_);
-    if (scanned_ - begin_ > max_length_) {
-      throw Error(name_, number_ + 1, fmt::format("a line is longer than {} bytes", max_length_));
-    }
+    if (scanned_ - begin_ > max_length_) throw too_long(number_ + 1);
     if (scanned_ < end_ || !more) break;
   }
   if (begin_ == end_) return std::nullopt;

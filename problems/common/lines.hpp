@@ -28,6 +28,10 @@ class Lines {
   /// Up to `count` lines from here on, which `next` will then return again.
   std::vector<std::string> peek(std::size_t count);
 
+  /// Lowers the limit on a line's length, for a reader that has learnt its format. Throws Error if
+  /// a line that was peeked at is past it.
+  void limit_length(std::size_t max_length = usual_max_length);
+
   /// Whether `next` would have to wait for a pipe or a terminal, or is at the end.
   [[nodiscard]] bool would_wait() const;
 
@@ -40,6 +44,7 @@ class Lines {
   [[nodiscard]] Error error(std::string_view message) const { return {name_, number_, message}; }
 
  private:
+  [[nodiscard]] Error too_long(std::size_t line) const;
   bool refill();
   std::optional<std::string_view> read();
 

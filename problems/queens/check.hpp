@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "problems/common/error.hpp"
 #include "problems/queens/board.hpp"
 
 namespace ferz::queens {

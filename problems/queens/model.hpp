@@ -1,6 +1,7 @@
 #pragma once
 
 #include "csp/csp.hpp"
+#include "problems/common/error.hpp"
 #include "problems/queens/board.hpp"
 
 namespace ferz::queens {

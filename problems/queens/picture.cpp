@@ -6,8 +6,21 @@
 #include "problems/queens/detail/notation.hpp"
 
 namespace ferz::queens {
+namespace {
+
+void require_fit(const Board& board, Columns columns) {
+  const auto inside = [&](std::int64_t line) { return line >= 1 && line <= board.size; };
+  const auto on_it = [&](Square square) { return inside(square.row) && inside(square.column); };
+  if (std::ssize(columns) != board.size || !std::ranges::all_of(columns, inside) ||
+      !std::ranges::all_of(board.blocked, on_it)) {
+    throw Error("a picture needs a queen in each row, and every square on the board");
+  }
+}
+
+}  // namespace
 
 std::string text_board(const Board& board, Columns columns) {
+  require_fit(board, columns);
   const std::int64_t n = board.size;
   std::string empty_row;
   for (int column = 1; column <= n; ++column) empty_row += column < n ? ". " : ".\n";
@@ -20,6 +33,7 @@ std::string text_board(const Board& board, Columns columns) {
 }
 
 std::string svg_board(const Board& board, Columns columns) {
+  require_fit(board, columns);
   // A square is 10 units wide, and square 0 is the margin for the labels.
   const int n = board.size;
   const double side = 10 * n + 14;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "csp/csp.hpp"
+#include "problems/common/error.hpp"
 
 namespace ferz::random {
 

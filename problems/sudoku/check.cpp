@@ -3,6 +3,7 @@
 namespace ferz::sudoku {
 
 std::optional<Clash> find_clash(const Layout& layout, const Grid& grid) {
+  if (std::ssize(grid) != layout.cell_count()) throw Error("the grid is of another size");
   for (const auto& [name, cells] : layout.units()) {
     for (auto a = cells.begin(); a != cells.end(); ++a) {
       for (auto b = a + 1; b != cells.end() && grid[*a] != 0; ++b) {

@@ -16,7 +16,7 @@ struct Clash {
   std::string unit;
 };
 
-/// The first clash of a grid of the layout's size, which may have blanks.
+/// The first clash of a grid, which may have blanks. Throws Error if it is of another size.
 std::optional<Clash> find_clash(const Layout& layout, const Grid& grid);
 
 /// Whether `answer` is full, keeps the clues, and has no clash.

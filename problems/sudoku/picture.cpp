@@ -1,5 +1,7 @@
 #include "problems/sudoku/picture.hpp"
 
+#include <algorithm>
+
 #include "problems/common/detail/svg.hpp"
 
 namespace ferz::sudoku {
@@ -49,10 +51,19 @@ class Borders {
   const Layout& layout_;
 };
 
+void require_fit(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
+                 const Grid& grid) {
+  if (std::ssize(puzzle) != layout.cell_count() || grid.size() != puzzle.size() ||
+      alphabet.size() != layout.size() || std::ranges::max(grid) > layout.size()) {
+    throw Error("the grid or the alphabet does not fit the layout");
+  }
+}
+
 }  // namespace
 
 std::string text_board(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                        const Grid& grid) {
+  require_fit(layout, alphabet, puzzle, grid);
   const int n = layout.size();
   const Borders borders(layout);
   const std::size_t width = alphabet.symbol(n).size();
@@ -81,6 +92,7 @@ std::string text_board(const Layout& layout, const Alphabet& alphabet, const Gri
 
 std::string svg_board(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                       const Grid& grid) {
+  require_fit(layout, alphabet, puzzle, grid);
   constexpr int side = 40;
   constexpr int margin = 10;
   const int n = layout.size();

@@ -6,7 +6,8 @@
 
 namespace ferz::sudoku {
 
-// `grid` is a solution, or the same object as `puzzle` to show that alone.
+// `grid` is a solution, or the same object as `puzzle` to show that alone. Both throw Error if
+// the sizes differ.
 
 /// A grid with borders around its regions. In a solution the givens stand in brackets. With boxes,
 /// the reader takes it back.

@@ -60,11 +60,13 @@ std::vector<int> regions_of(std::span<const LabelRow> rows, const std::string& f
 }  // namespace
 
 std::vector<int> read_regions(Lines& lines) {
+  constexpr std::size_t most_lines = 100;
+  lines.limit_length(1 << 16);
   std::vector<LabelRow> words;
   while (const auto line = lines.next()) {
     const auto pieces = split(line->substr(0, line->find('#')), " \t,;|+-\"[]");
     if (!pieces.empty()) words.push_back({lines.number(), {pieces.begin(), pieces.end()}});
-    if (words.size() > 100) throw lines.error("a map of regions has at most 25 rows");
+    if (words.size() > most_lines) throw lines.error("a map of regions has at most 25 rows");
   }
   if (words.empty()) throw Error(lines.name() + ": holds no map of regions");
 

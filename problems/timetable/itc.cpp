@@ -4,6 +4,7 @@
 #include <map>
 
 #include "problems/timetable/detail/fields.hpp"
+#include "problems/timetable/detail/limits.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -157,6 +158,7 @@ class ItcReader {
     for (std::size_t i = 2; i < fields.size(); ++i) {
       const auto& lectures = courses_[course_names_.find(lines_, fields[i])].lectures;
       listed.add(lines_, fields[i]);
+      attendances_.add(lines_, lectures.size());
       curriculum.events.insert(curriculum.events.end(), lectures.begin(), lectures.end());
     }
     problem_.resources.push_back(std::move(curriculum));
@@ -177,25 +179,21 @@ class ItcReader {
     for (auto& [name, lectures] : teachers_) {
       problem_.resources.push_back({"teacher " + name, std::move(lectures)});
     }
-    try {
-      validate(problem_);
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", lines_.name(), error.what()));
-    }
-    auto& rules = problem_.rules;
+    detail::validate_at(lines_, problem_);
+    detail::RuleStore rules(problem_);
     for (const Course& course : courses_) {
       Preference capacity{.events = course.lectures};
       for (const int seats : seats_) capacity.rooms.push_back(std::max(course.students - seats, 0));
-      rules.push_back({"room capacity", 1, std::move(capacity)});
-      rules.push_back(
-          {"working days", 5, Variety{course.lectures, Variety::Of::days, course.least_days}});
+      rules.add(lines_, {"room capacity", 1, std::move(capacity)});
+      rules.add(lines_, {"working days", 5,
+                         Variety{course.lectures, Variety::Of::days, course.least_days}});
     }
     for (auto resource = static_cast<Index>(courses_.size()); resource < curricula_end;
          ++resource) {
-      rules.push_back({"isolated lectures", 2, Isolation{resource}});
+      rules.add(lines_, {"isolated lectures", 2, Isolation{resource}});
     }
     for (const Course& course : courses_) {
-      rules.push_back({"room stability", 1, Variety{course.lectures, Variety::Of::rooms, 0, 1}});
+      rules.add(lines_, {"room stability", 1, Variety{course.lectures, Variety::Of::rooms, 0, 1}});
     }
   }
 
@@ -205,6 +203,7 @@ class ItcReader {
   Declared course_names_{"course"};
   Declared room_names_{"room"};
   Declared curriculum_names_{"curriculum"};
+  detail::Attendances attendances_;
   std::vector<Course> courses_;
   std::vector<int> seats_;
   std::map<std::string, std::vector<Index>> teachers_;
@@ -240,7 +239,7 @@ Given read_itc_solution(Lines& lines, const Problem& problem) {
     if (resource.name.starts_with(prefix)) courses.add(lines, resource.name.substr(prefix.size()));
   }
   Given given{Timetable(problem.events.size())};
-  for (detail::Fields fields; !(fields = detail::next_fields(lines)).empty();) {
+  for (detail::Fields fields; !(fields = detail::next_entry(lines)).empty();) {
     detail::require_fields(lines, fields, "COURSE ROOM DAY PERIOD");
     const auto& lectures = problem.resources[courses.find(lines, fields[0])].events;
     const Placement place{period_in(lines, problem, fields[2], fields[3]),

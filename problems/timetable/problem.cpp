@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/limits.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -103,6 +104,10 @@ std::string period_name(const Problem& problem, int period) {
                      period % problem.periods_per_day);
 }
 
+void detail::validate_rule(const Problem& problem, const Rule& rule) {
+  std::visit(ProblemValidator(problem), rule.what);
+}
+
 void validate(const Problem& problem) {
   const ProblemValidator check(problem);
   const std::int64_t periods = std::int64_t{problem.days} * problem.periods_per_day;
@@ -137,7 +142,7 @@ void validate(const Problem& problem) {
   ProblemValidator::require(pairs <= 50'000'000,
                             "the timetable is too large: over 50 million pairs of events clash");
   for (const Event& event : problem.events) check(event);
-  for (const Rule& rule : problem.rules) std::visit(check, rule.what);
+  for (const Rule& rule : problem.rules) detail::validate_rule(problem, rule);
 }
 
 }  // namespace ferz::timetable

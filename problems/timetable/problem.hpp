@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "problems/common/error.hpp"
+
 namespace ferz::timetable {
 
 // The one form of every timetabling problem. File formats are readers for it. Periods count from 0

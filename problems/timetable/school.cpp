@@ -6,6 +6,7 @@
 
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/lesson_rules.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -45,15 +46,17 @@ class LessonReader {
     if (records.empty()) throw files.lessons->error("the file lists no lesson");
     Problem& problem = school_.problem;
     problem.rooms = curriculum_.rooms.names.list();
-    validate(problem);
+    detail::validate_at(*files.lessons, problem);
     for (std::size_t i = 0; i < records.size(); ++i) give_rooms(records[i], curriculum_.entries[i]);
+    detail::Attendances().add(*files.lessons, curriculum_.classes.attendances());
     curriculum_.classes.close();
     school_.classes = curriculum_.classes.audiences();
     problem.resources = school_.teachers;
     const auto& cohorts = curriculum_.classes.cohorts();
     problem.resources.insert(problem.resources.end(), cohorts.begin(), cohorts.end());
+    detail::validate_at(*files.lessons, problem);
     detail::add_lesson_rules(files.rules, curriculum_, school_);
-    validate(problem);
+    detail::validate_at(files.rules != nullptr ? *files.rules : *files.lessons, problem);
     return std::move(school_);
   }
 
@@ -88,14 +91,17 @@ class LessonReader {
       entry.events.push_back(static_cast<Index>(problem.events.size() + entry.events.size()));
     if (entry.events.back() >= Problem::max_events)
       throw record.error(fmt::format("a school has at most {} lessons", Problem::max_events));
+    const auto teachers = names_in(record["teacher"]);
+    const auto classes = names_in(record["class"]);
+    named_.add(record, entry.events.size() * (teachers.size() + classes.size()));
     Lesson lesson{spelling(record, curriculum_.subjects, entry.subject, subject)};
-    for (const std::string& name : names_in(record["teacher"])) {
+    for (const std::string& name : teachers) {
       const Index teacher = entry.teachers.emplace_back(curriculum_.teachers.add(name));
       if (teacher == school_.teachers.size()) school_.teachers.push_back({name});
       lesson.teachers += (lesson.teachers.empty() ? "" : "+") +
                          spelling(record, curriculum_.teachers, teacher, name);
     }
-    for (const std::string& name : names_in(record["class"])) {
+    for (const std::string& name : classes) {
       const Index group =
           entry.classes.emplace_back(curriculum_.classes.add(record, name, entry.events));
       lesson.classes += (lesson.classes.empty() ? "" : "+") +
@@ -116,7 +122,7 @@ class LessonReader {
     }
     for (const std::string& name :
          names_in(listed_rooms_ || says_none(record["room"]) ? "" : record["room"]))
-      curriculum_.rooms.add(name, INT32_MAX, {});
+      curriculum_.rooms.add(record, name, INT32_MAX);
     return true;
   }
 
@@ -139,6 +145,8 @@ class LessonReader {
 
   School school_;
   detail::Curriculum curriculum_;
+  /// Of the teachers and classes as the rows name them.
+  detail::Attendances named_;
   bool listed_rooms_ = false;
   std::set<std::string> respelt_;
 };

@@ -166,6 +166,12 @@ class PlainScorer {
 Score score(const Problem& problem, const Timetable& timetable,
             const std::vector<std::string>& surplus) {
   if (timetable.size() != problem.events.size()) throw Error("a timetable needs an entry an event");
+  for (const auto& place : timetable) {
+    if (place && (place->period < 0 || place->period >= problem.periods() ||
+                  (place->room && *place->room >= problem.rooms.size()))) {
+      throw Error("a timetable names a period or a room that the problem lacks");
+    }
+  }
   return PlainScorer(problem, timetable).run(surplus);
 }
 

@@ -39,8 +39,8 @@ struct Given {
   std::vector<std::string> surplus;
 };
 
-/// Scores a timetable of a valid problem. Each surplus entry is a violation of placement. The
-/// placements must lie within the problem.
+/// Scores a timetable of a valid problem. Each surplus entry is a violation of placement. Throws
+/// Error unless there is an entry for each event, within the periods and rooms.
 Score score(const Problem& problem, const Timetable& timetable,
             const std::vector<std::string>& surplus = {});
 

@@ -4,6 +4,7 @@
 
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/exam_rules.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 
 namespace ferz::timetable {
@@ -16,7 +17,7 @@ struct SessionPlan::Contents {
   std::vector<std::string> warnings;
 
   void read_enrolments(Lines& lines);
-  void give_rooms();
+  void give_rooms(const Lines& lines);
   [[nodiscard]] Session on(const detail::Diary& days) const;
 };
 
@@ -57,13 +58,14 @@ void SessionPlan::Contents::read_enrolments(Lines& lines) {
     student.events = detail::as_set(std::move(student.events));
     for (const Index exam : student.events) ++problem.events[exam].seats;
   }
+  detail::validate_at(lines, problem);
 }
 
-void SessionPlan::Contents::give_rooms() {
+void SessionPlan::Contents::give_rooms(const Lines& lines) {
   Problem& problem = bare.problem;
   problem.rooms = rules.rooms.names.list();
   for (const int seats : rules.rooms.seats) problem.seats.push_back(std::min(seats, 1'000'000'000));
-  validate(problem);
+  detail::validate_at(lines, problem);
   for (Event& exam : problem.events) {
     exam.needs_room = true;
     for (const int seats : problem.seats) exam.rooms.push_back(exam.seats <= seats);
@@ -103,7 +105,7 @@ SessionPlan::SessionPlan(const SessionFiles& files) {
     contents->diary = detail::read_diary(*files.periods, contents->warnings);
   if (files.rooms != nullptr) {
     contents->rules.rooms = detail::read_rooms(*files.rooms, contents->warnings);
-    contents->give_rooms();
+    contents->give_rooms(*files.rooms);
   }
   if (files.rules != nullptr) contents->rules.read(*files.rules, contents->warnings);
   contents_ = std::move(contents);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "problems/timetable/detail/fields.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_makers.hpp"
 
@@ -50,7 +51,9 @@ TorontoExams read_declared_exams(Lines& lines) {
 Problem read_toronto(Lines& students, Lines* exams, int periods) {
   TorontoExams known = exams != nullptr ? read_declared_exams(*exams) : TorontoExams{};
   Problem problem{.periods_per_day = periods, .noun = "exam"};
+  detail::Attendances attendances;
   for (detail::Fields fields; !(fields = detail::next_fields(students, exam_separators)).empty();) {
+    attendances.add(students, fields.size());
     // The events hold the exams' numbers until all of those are known.
     Resource student{fmt::format("the student on line {}", students.number())};
     for (const auto field : fields) {
@@ -80,7 +83,7 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
   }
   problem.rules.push_back(
       {"proximity", 1, detail::carter_spread(detail::every(problem.resources.size()))});
-  validate(problem);
+  detail::validate_at(students, problem);
   return problem;
 }
 
@@ -98,7 +101,7 @@ Given read_toronto_solution(Lines& lines, const Problem& problem) {
   for (const Event& exam : problem.events)
     exams.emplace(parse_integer(exam.name).value(), exams.size());
   Given given{Timetable(problem.events.size())};
-  for (detail::Fields fields; !(fields = detail::next_fields(lines, exam_separators)).empty();) {
+  for (detail::Fields fields; !(fields = detail::next_entry(lines, exam_separators)).empty();) {
     detail::require_fields(lines, fields, "EXAM PERIOD");
     const auto exam = exams.find(exam_number(lines, fields[0]));
     if (exam == exams.end())

@@ -37,8 +37,8 @@ bool is_dimacs_header(const std::vector<std::string_view>& words) {
 }
 
 void read_dimacs(Lines& lines, Builder& builder) {
+  lines.limit_length();
   const Header header = read_header(lines);
-  builder.number_vertices(static_cast<std::size_t>(header.vertices));
   const auto vertex = [&](std::string_view word) {
     const auto number = parse_integer(word);
     if (number >= 1 && number <= header.vertices) return static_cast<Vertex>(*number - 1);
@@ -60,6 +60,7 @@ void read_dimacs(Lines& lines, Builder& builder) {
       throw lines.error("expected 'e VERTEX VERTEX' or a comment, not " + quote(*line));
     }
   }
+  builder.number_vertices(static_cast<std::size_t>(header.vertices));
   // Many files count each edge twice, or list each twice.
   const auto declared = header.edges.value_or(listed);
   if (declared != listed && declared / 2 != listed && declared != listed / 2) {

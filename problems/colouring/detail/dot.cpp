@@ -59,6 +59,14 @@ std::size_t token_length(std::string_view text) {
              : std::clamp<std::size_t>(text.find_first_of(" \t\n{}[];,=\"</#"), 1, text.size());
 }
 
+bool is_filler(std::string_view token) {
+  return trim(token).empty() || token[0] == '/' || token[0] == '#';
+}
+
+bool is_edge_sign(std::string_view token) { return token == "--" || token == "->"; }
+
+bool is_keyword(std::string_view token) { return lower_case(token) == "subgraph"; }
+
 std::string as_plain_string(std::string_view html) {
   std::string inside(html.substr(1, html.size() - 2));
   std::replace_if(
@@ -83,18 +91,56 @@ std::string in_boost_dialect(std::string_view text, const Builder& builder) {
       throw builder.error(std::ranges::count(result, '\n') + 1,
                           fmt::format("subgraphs nest at most {} deep", deepest));
     }
-    if (trim(token).empty() || token[0] == '/' || token[0] == '#') continue;
-    since_keyword = token == "{"                      ? 2
-                    : lower_case(token) == "subgraph" ? 0
-                                                      : std::min(since_keyword + 1, 2);
+    if (is_filler(token)) continue;
+    since_keyword = token == "{" ? 2 : is_keyword(token) ? 0 : std::min(since_keyword + 1, 2);
   }
   return result;
+}
+
+/// `{a b} -- {c d}` joins each name to each other, so a short file can ask for billions of edges.
+void limit_joined_groups(std::string_view text, const Builder& builder) {
+  constexpr std::uint64_t most_edges = 10'000'000;
+  struct Group {
+    std::uint64_t names = 0;
+    std::uint64_t joined_to = 0;
+  };
+  std::vector<Group> open(1);
+  std::uint64_t edges = 0;
+  // The names of the last group, until anything but an edge to another group follows it.
+  std::uint64_t left = 0;
+  bool in_attributes = false;
+  std::string_view last;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto token = text.substr(at, token_length(text.substr(at)));
+    at += token.size();
+    if (is_filler(token)) continue;
+    const auto before = std::exchange(last, token);
+    if (token == "[" || token == "]") in_attributes = token == "[";
+    if (token == "{") {
+      open.push_back({0, std::exchange(left, 0)});
+    } else if (token == "}" && open.size() > 1) {
+      left = open.back().names;
+      edges += left * open.back().joined_to;
+      open.pop_back();
+      open.back().names += left;
+    } else if (before == "}" ? !is_edge_sign(token) : !is_keyword(token) && !is_keyword(before)) {
+      left = 0;
+    }
+    if (!in_attributes && !is_edge_sign(token) && token.find_first_of("{}];,=") != 0)
+      ++open.back().names;
+    if (edges > most_edges) {
+      throw builder.error(
+          std::ranges::count(text.substr(0, at), '\n') + 1,
+          fmt::format("edges between two subgraphs come to at most {} in all", most_edges));
+    }
+  }
 }
 
 }  // namespace
 
 void read_dot(const std::string& file, Builder& builder) {
   const std::string text = in_boost_dialect(file, builder);
+  limit_joined_groups(text, builder);
   dot::parser_result graph;
   if (const auto complaint = parse_dot(text, graph)) {
     throw builder.error(faulty_line(text, *complaint),

@@ -127,6 +127,7 @@ Shape shape_of(const std::vector<std::string>& head, Builder& builder) {
 }  // namespace
 
 void read_edge_list(Lines& lines, const std::vector<std::string>& head, Builder& builder) {
+  lines.limit_length();
   const Shape shape = shape_of(head, builder);
   bool started = false;
   while (const auto line = lines.next()) {

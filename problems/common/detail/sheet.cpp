@@ -101,6 +101,7 @@ std::uint32_t Record::known(const Names& names, std::string_view name) const {
 
 Sheet::Sheet(Lines& lines, const std::vector<Column>& columns, std::vector<std::string>* warnings)
     : lines_(lines) {
+  lines.limit_length();
   record_.file_ = lines.name();
   std::string wanted;
   for (const Column& column : columns) {
@@ -176,12 +177,12 @@ const Record* Sheet::next() {
           fmt::format("this row has more cells than the header; put a name that holds {} in quotes",
                       separator_ == '\t' ? "a tab" : quote({&separator_, 1})));
     }
-    row->resize(header_.size());
     bool is_blank = true;
     bool is_header = true;
     for (std::size_t i = 0; i < positions_.size(); ++i) {
       if (!positions_[i]) continue;
-      const std::string& cell = record_.cells_[i].second = trim_cell((*row)[*positions_[i]]);
+      std::string& cell = record_.cells_[i].second;
+      cell = *positions_[i] < row->size() ? trim_cell((*row)[*positions_[i]]) : "";
       if (cell.size() > max_cell_bytes)
         throw record_.error(fmt::format("a cell has at most {} bytes", max_cell_bytes));
       if (!is_utf8(cell))

@@ -13,6 +13,14 @@ namespace ferz::inline detail {
 /// A parsed XML text that knows the line of each element.
 class XmlFile {
  public:
+  /// An element, as something to blame.
+  struct Place {
+    const XmlFile& file;
+    pugi::xml_node node;
+
+    [[nodiscard]] Error error(std::string_view message) const { return file.error(node, message); }
+  };
+
   /// Throws Error if it is not XML. `name` is for messages.
   XmlFile(const std::string& text, std::string name) : name_(std::move(name)) {
     for (auto at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
@@ -30,6 +38,7 @@ class XmlFile {
   [[nodiscard]] std::string origin(pugi::xml_node node) const {
     return fmt::format("{}:{}", short_name(name_), line(node));
   }
+  [[nodiscard]] Place at(pugi::xml_node node) const { return {*this, node}; }
   [[nodiscard]] Error error(pugi::xml_node node, std::string_view message) const {
     return {name_, line(node), message};
   }

@@ -93,8 +93,9 @@ std::string_view LineWriter::line(Columns columns) {
   return {line_.data(), end};
 }
 
-std::vector<Answer> read_answers(Lines& lines, int board_size) {
+std::vector<Answer> read_answers(Lines& lines, int board_size, std::size_t most_queens) {
   std::vector<Answer> answers;
+  std::size_t queens = 0;
   std::optional<Error> first_complaint;
   while (const auto line = lines.next()) {
     const auto words = split(line->substr(0, line->find('#')), " \t,;|[]()\"");
@@ -120,6 +121,11 @@ std::vector<Answer> read_answers(Lines& lines, int board_size) {
       if (!first_complaint) first_complaint = complaint;
     } else if (!words.empty()) {
       if (!squares.empty()) answer.columns = columns_of(std::move(squares), lines);
+      queens += answer.columns.size();
+      if (queens > most_queens || answers.size() == most_queens / 10) {
+        throw lines.error(fmt::format("a file of answers has at most {} queens on {} lines",
+                                      most_queens, most_queens / 10));
+      }
       answers.push_back(std::move(answer));
     }
   }

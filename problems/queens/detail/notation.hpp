@@ -57,13 +57,15 @@ struct Answer {
 
 /// Reads answers, one a line, as columns or as squares, with any of the usual separators and
 /// brackets. A single column of numbers is one answer. Titles above the first answer and comments
-/// after `#` are skipped. Throws Error for anything else, and for a file without an answer.
-std::vector<Answer> read_answers(Lines& lines, int board_size);
+/// after `#` are skipped. Throws Error for anything else, for a file without an answer,
+/// and for more than `most_queens` in all, or a tenth as many lines.
+std::vector<Answer> read_answers(Lines& lines, int board_size,
+                                 std::size_t most_queens = 250'000'000);
 
 /// Reads given queens: any number of squares a line, as `d4` or `ROW,COLUMN`; or `ROW COLUMN` on
 /// each line; or one line like an answer, with 0 or `.` for an open row. Titles above the first
-/// queen and comments after `#` are skipped. Throws Error for anything else, and for a square that
-/// is off the board.
+/// queen and comments after `#` are skipped. Throws Error for anything else, for a square that
+/// is off the board, and for far more squares than the board has rows.
 std::vector<Square> read_placed(Lines& lines, int board_size);
 
 }  // namespace ferz::queens::detail

@@ -99,6 +99,9 @@ class PlacedReader {
       throw lines_.error(fmt::format("the square {} is off the {} by {} board", name(square, size_),
                                      size_, size_));
     }
+    // More than one a row is a mistake, unless the squares are repeated.
+    if (const auto most = 2 * std::int64_t{size_} + 10'000; std::ssize(squares_) == most)
+      throw lines_.error(fmt::format("this board takes a list of at most {} squares", most));
     squares_.push_back(square);
   }
 

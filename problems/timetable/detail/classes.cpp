@@ -15,6 +15,12 @@ std::size_t ways_of(const std::vector<Index>& groups) {
   return std::max<std::size_t>(groups.size(), 2);
 }
 
+std::size_t combinations(const std::vector<std::vector<Index>>& splits) {
+  std::size_t count = 1;
+  for (const auto& groups : splits) count *= ways_of(groups);
+  return count;
+}
+
 }  // namespace
 
 Index Classes::entry_for(std::string_view name) {
@@ -38,9 +44,7 @@ Index Classes::add(const Record& record, const std::string& name,
       whole.splits.add(trim(std::string_view(name).substr(first + 1, last - first)));
   whole.groups.resize(whole.splits.size());
   whole.groups[split].push_back(number);
-  std::size_t count = 1;
-  for (const auto& groups : whole.groups) count *= ways_of(groups);
-  if (count > max_cohorts)
+  if (combinations(whole.groups) > max_cohorts)
     throw record.error(
         fmt::format("the splits of a class combine in at most {} ways", max_cohorts));
   return number;
@@ -48,8 +52,7 @@ Index Classes::add(const Record& record, const std::string& name,
 
 void Classes::add_cohorts(Index whole) {
   const auto& splits = entries_[whole].groups;
-  std::size_t count = 1;
-  for (const auto& groups : splits) count *= ways_of(groups);
+  const std::size_t count = combinations(splits);
   for (std::size_t way = 0; way < count; ++way) {
     const auto number = static_cast<Index>(cohorts_.size());
     Resource cohort{.events = entries_[whole].events};
@@ -66,6 +69,20 @@ void Classes::add_cohorts(Index whole) {
     }
     cohorts_.push_back({cohort.name.empty() ? names_[whole] : cohort.name, as_set(cohort.events)});
   }
+}
+
+std::size_t Classes::attendances() const {
+  std::size_t total = 0;
+  for (const Entry& entry : entries_) {
+    if (entry.is_group) continue;
+    const std::size_t count = combinations(entry.groups);
+    total += count * (entry.events.size() + 1);
+    for (const auto& groups : entry.groups) {
+      for (const Index group : groups)
+        total += count / ways_of(groups) * entries_[group].events.size();
+    }
+  }
+  return total;
 }
 
 void Classes::close() {

@@ -11,6 +11,8 @@ class Classes {
  public:
   /// Returns the number of the name. A group's class is added too.
   Index add(const Record& record, const std::string& name, const std::vector<Index>& events);
+  /// The most that `close` would make the cohorts' lessons come to, with one more for each cohort.
+  [[nodiscard]] std::size_t attendances() const;
   /// Call it after the last `add`.
   void close();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_makers.hpp"
 
@@ -24,8 +25,7 @@ class ExamRuleMaker {
     if (kind == "different times") return add_pairing(row, Pairing::Is::apart);
     if (kind == "before" || kind == "after") return add_order(row);
     if (kind.ends_with("rooms")) {
-      problem_.rules.push_back(
-          row.rule(kept_in_rooms(exams(row), names_.rooms.named(record, "room"))));
+      keep(row, kept_in_rooms(exams(row), names_.rooms.named(record, "room")));
       return;
     }
     if (kind == "pinned" && record["exam"].empty())
@@ -33,16 +33,13 @@ class ExamRuleMaker {
     auto periods = sittings_in(diary_, record, "when");
     const bool barring = kind == "barred" || kind == "unavailable";
     if (barring && !record["room"].empty()) {
-      problem_.rules.push_back(
-          row.rule(Closure{exams(row), periods, names_.rooms.named(record, "room")}));
+      keep(row, Closure{exams(row), periods, names_.rooms.named(record, "room")});
       return;
     }
     if (barring) periods.flip();
-    for (Preference& rule : kept_within(problem_, exams(row), periods))
-      problem_.rules.push_back(row.rule(std::move(rule)));
+    for (Preference& rule : kept_within(problem_, exams(row), periods)) keep(row, std::move(rule));
     if (!record["room"].empty())
-      problem_.rules.push_back(
-          row.rule(kept_in_rooms(exams(row), names_.rooms.named(record, "room"))));
+      keep(row, kept_in_rooms(exams(row), names_.rooms.named(record, "room")));
   }
 
   void finish() {
@@ -58,6 +55,10 @@ class ExamRuleMaker {
   }
 
  private:
+  void keep(const RuleRow& row, decltype(Rule::what) what) {
+    store_.add(row.record(), row.rule(std::move(what)));
+  }
+
   [[nodiscard]] std::vector<Index> students(const RuleRow& row) const {
     return row.record()["student"].empty() ? every(problem_.resources.size())
                                            : row.named("student", names_.students);
@@ -106,12 +107,12 @@ class ExamRuleMaker {
             "a hard spread needs a value: the free periods between two exams of a student");
       rule.weight = rule.weight.value_or(1);
       spread_ = spread_ || students(row).size() == problem_.resources.size();
-      problem_.rules.push_back(std::move(rule));
+      store_.add(record, std::move(rule));
       return;
     }
     std::vector<Cost> prices(record.integer("value", 0, 255) + 1, 1);
     prices[0] = 0;
-    problem_.rules.push_back(row.rule(Proximity{students(row), std::move(prices)}));
+    keep(row, Proximity{students(row), std::move(prices)});
   }
 
   void add_limit(const RuleRow& row) {
@@ -124,8 +125,7 @@ class ExamRuleMaker {
     for (const Index index : students(row)) {
       const Resource& student = problem_.resources[index];
       if (std::ssize(student.events) > most)
-        problem_.rules.push_back(
-            row.rule(Tally{student.name, student.events, Tally::Of::starts, most, days}));
+        keep(row, Tally{student.name, student.events, Tally::Of::starts, most, days});
     }
   }
 
@@ -135,7 +135,7 @@ class ExamRuleMaker {
     if (as_set(list).size() < 2)
       throw row.record().error(
           fmt::format("the rule '{}' needs two or more exams, such as 'A+B'", row.kind()));
-    problem_.rules.push_back(row.rule(Pairing{as_set(list), is}));
+    keep(row, Pairing{as_set(list), is});
   }
 
   /// Each exam comes before each other one. With no others, the exams come in the order given.
@@ -145,7 +145,7 @@ class ExamRuleMaker {
       if (as_set(list).size() < 2)
         throw row.record().error(fmt::format(
             "the rule '{}' needs an exam, and a different one in the column 'other'", row.kind()));
-      problem_.rules.push_back(row.rule(Pairing{std::move(list), Pairing::Is::before}));
+      keep(row, Pairing{std::move(list), Pairing::Is::before});
     };
     const auto list = row.named("exam", names_.exams);
     const auto others = row.named("other", names_.exams);
@@ -163,6 +163,7 @@ class ExamRuleMaker {
   const Diary& diary_;
   Session& session_;
   Problem& problem_;
+  RuleStore store_{problem_};
   /// Whether a rule has given the weight of the usual spread.
   bool spread_ = false;
 };
@@ -194,14 +195,8 @@ void ExamRules::read(Lines& lines, std::vector<std::string>& warnings) {
 }
 
 void ExamRules::apply(const Diary& diary, Session& session) const {
-  constexpr std::size_t max_rules = 2'000'000;
   ExamRuleMaker maker(*this, diary, session);
-  for (const RuleRow& row : rows) {
-    maker.add(row);
-    if (session.problem.rules.size() > max_rules)
-      throw row.record().error(
-          fmt::format("the rules come to over {} for single students", max_rules));
-  }
+  for (const RuleRow& row : rows) maker.add(row);
   maker.finish();
 }
 

@@ -7,6 +7,7 @@
 #include "problems/common/detail/text.hpp"
 #include "problems/common/detail/whole_text.hpp"
 #include "problems/timetable/detail/fet_file.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -53,13 +54,7 @@ class FetReader {
   }
 
  private:
-  void checked() const {
-    try {
-      validate(problem_);
-    } catch (const Error& error) {
-      throw file_.xml.error(root_, error.what());
-    }
-  }
+  void checked() const { validate_at(file_.xml.at(root_), problem_); }
 
   void unsupported(const std::string& what) {
     ++fet_.unsupported[what].all;
@@ -145,13 +140,10 @@ class FetReader {
     activity.students = element.child("Number_Of_Students").text().as_int(activity.students);
     for (const Index teacher : activity.teachers) school_.teachers[teacher].events.push_back(event);
     for (const Index set : activity.sets) {
+      attendances_.add(file_.xml.at(element), file_.leaves[set].size());
       for (const Index leaf : file_.leaves[set]) {
         auto& events = file_.students[leaf].events;
         if (events.empty() || events.back() != event) events.push_back(event);
-        if (++attendances_ > max_attendances)
-          throw file_.xml.error(
-              element,
-              fmt::format("all subgroups together have at most {} lessons", max_attendances));
       }
     }
     problem_.events.push_back(
@@ -181,8 +173,6 @@ class FetReader {
     }
   }
 
-  static constexpr std::size_t max_attendances = 20'000'000;
-
   FetSchool& fet_;
   School& school_;
   Problem& problem_;
@@ -191,7 +181,7 @@ class FetReader {
   /// By set: its number of students.
   std::vector<int> sizes_;
   std::vector<Index> audiences_;
-  std::size_t attendances_ = 0;
+  Attendances attendances_;
 };
 
 }  // namespace

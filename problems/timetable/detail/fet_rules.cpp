@@ -4,6 +4,7 @@
 #include <set>
 
 #include "problems/timetable/detail/fet_constraint.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_makers.hpp"
 
@@ -48,11 +49,10 @@ class FetRules {
 
  private:
   void add(const FetConstraint& rule, decltype(Rule::what) what) {
-    if (rule.blank.weight != 0) problem_.rules.emplace_back(rule.blank).what = std::move(what);
-    if (problem_.rules.size() > max_rules)
-      throw file_.xml.error(
-          rule.node,
-          fmt::format("the rules come to over {} for single teachers and subgroups", max_rules));
+    if (rule.blank.weight == 0) return;
+    Rule stated = rule.blank;
+    stated.what = std::move(what);
+    store_.add(file_.xml.at(rule.node), std::move(stated));
   }
 
   [[nodiscard]] const Resource& person(Index number) const {
@@ -243,11 +243,10 @@ class FetRules {
     return true;
   }
 
-  static constexpr std::size_t max_rules = 500'000;
-
   const FetFile& file_;
   FetSchool& fet_;
   Problem& problem_;
+  RuleStore store_{problem_};
   Index teachers_;
   /// By person: when they are not available. It may be empty.
   std::vector<std::vector<bool>> away_;

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_makers.hpp"
 #include "problems/timetable/detail/week.hpp"
@@ -63,17 +64,16 @@ class LessonRules {
       if (kind == "consecutive") add_consecutive(row);
       if (kind.starts_with("most") || kind.starts_with("least") || kind == "start early")
         add_tallies(row);
-      if (problem_.rules.size() > max_rules)
-        throw row.record().error(fmt::format(
-            "the rules come to over {} for single teachers, classes and subjects", max_rules));
     }
     spread_the_rest();
   }
 
  private:
-  static constexpr std::size_t max_rules = 500'000;
-
   using Entries = Curriculum::Entries;
+
+  void keep(const RuleRow& row, decltype(Rule::what) what) {
+    store_.add(row.record(), row.rule(std::move(what)));
+  }
 
   static void mark(std::vector<bool>& list, const std::vector<bool>& more) {
     for (std::size_t i = 0; i < more.size(); ++i) list[i] = list[i] || more[i];
@@ -93,8 +93,7 @@ class LessonRules {
     if (row.kind() == "allowed" || row.kind() == "preferred") barred.flip();
     const auto events = events_of(curriculum_.selected(row));
     if (!record["room"].empty()) {
-      problem_.rules.push_back(
-          row.rule(Closure{events, barred, curriculum_.rooms.named(record, "room")}));
+      keep(row, Closure{events, barred, curriculum_.rooms.named(record, "room")});
       return;
     }
     const int named = (record["teacher"].empty() ? 0 : 1) + (record["class"].empty() ? 0 : 1);
@@ -103,8 +102,7 @@ class LessonRules {
       for (const Index person : curriculum_.people(row)) mark(away_[person], barred);
     }
     barred.flip();
-    for (Preference& rule : kept_within(problem_, events, barred))
-      problem_.rules.push_back(row.rule(std::move(rule)));
+    for (Preference& rule : kept_within(problem_, events, barred)) keep(row, std::move(rule));
   }
 
   void add_rooms(const RuleRow& row) {
@@ -121,7 +119,7 @@ class LessonRules {
       lesson.needs_room = true;
       if (row.hard()) housed_.insert(event);
     }
-    problem_.rules.push_back(row.rule(kept_in_rooms(events, rooms)));
+    keep(row, kept_in_rooms(events, rooms));
   }
 
   /// If there are rooms that no subject asks for, a lesson that names none needs one, and prefers
@@ -150,8 +148,7 @@ class LessonRules {
     for (auto& [key, events] : courses_of(curriculum_.selected(row))) {
       spread_.insert(key);
       if (events.size() > 1 && days > 0)
-        problem_.rules.push_back(
-            row.rule(Pairing{std::move(events), Pairing::Is::days_apart, days}));
+        keep(row, Pairing{std::move(events), Pairing::Is::days_apart, days});
     }
   }
 
@@ -189,10 +186,10 @@ class LessonRules {
     narrow(&Curriculum::Entry::teachers, as_set(row.named("teacher", curriculum_.teachers)));
     const auto periods = when(row);
     for (const auto& [key, events] : courses_of(entries)) {
-      problem_.rules.push_back(row.rule(Tally{.who = problem_.events[events[0]].name,
-                                              .events = events,
-                                              .of = Tally::Of::missed,
-                                              .marked = periods}));
+      keep(row, Tally{.who = problem_.events[events[0]].name,
+                      .events = events,
+                      .of = Tally::Of::missed,
+                      .marked = periods});
       if (record["room"].empty()) continue;
       if (std::none_of(events.begin(), events.end(),
                        [&](Index e) { return problem_.events[e].needs_room; })) {
@@ -201,7 +198,7 @@ class LessonRules {
       }
       auto others = curriculum_.rooms.named(record, "room");
       others.flip();
-      problem_.rules.push_back(row.rule(Closure{events, periods, others}));
+      keep(row, Closure{events, periods, others});
     }
   }
 
@@ -213,7 +210,7 @@ class LessonRules {
         if (turn < list.size()) events.push_back(list[turn]);
       }
       if (events.size() < 2) return;
-      problem_.rules.push_back(row.rule(Pairing{std::move(events), is}));
+      keep(row, Pairing{std::move(events), is});
     }
   }
 
@@ -284,7 +281,7 @@ class LessonRules {
           tally.events = part.events;
           if (tally.of == Tally::Of::gaps || tally.of == Tally::Of::lateness)
             mark(tally.marked = away_[person], problem_.breaks);
-          problem_.rules.push_back(row.rule(std::move(tally)));
+          keep(row, std::move(tally));
         }
       }
     }
@@ -292,6 +289,7 @@ class LessonRules {
 
   const Curriculum& curriculum_;
   Problem& problem_;
+  RuleStore store_{problem_};
   Week week_;
   /// By resource: the periods in which it is unavailable.
   std::vector<std::vector<bool>> away_;

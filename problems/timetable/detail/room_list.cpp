@@ -2,9 +2,12 @@
 
 namespace ferz::timetable::detail {
 
-Index RoomList::add(const std::string& name, int room_seats, const std::string& kinds) {
+void RoomList::add(const Record& record, const std::string& name, int room_seats,
+                   const std::string& kinds) {
   const Index room = names.add(name);
-  if (room < seats.size()) return room;
+  if (room < seats.size()) return;
+  if (room == Problem::max_rooms)
+    throw record.error(fmt::format("there can be at most {} rooms", Problem::max_rooms));
   seats.push_back(room_seats);
   auto own = names_in(kinds);
   own.push_back(name);
@@ -13,7 +16,6 @@ Index RoomList::add(const std::string& name, int room_seats, const std::string& 
     by_label.resize(labels.size());
     by_label[number].push_back(room);
   }
-  return room;
 }
 
 std::vector<bool> RoomList::named(const Record& record, std::string_view column) const {
@@ -42,9 +44,7 @@ RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
       continue;
     }
     if (rooms.names.find(name)) throw record->error("the room " + quote(name) + " is listed twice");
-    if (rooms.names.size() == Problem::max_rooms)
-      throw record->error(fmt::format("there can be at most {} rooms", Problem::max_rooms));
-    rooms.add(name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
+    rooms.add(*record, name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
   }
   if (rooms.seats.empty()) throw lines.error("the file lists no room");
   return rooms;

@@ -14,7 +14,9 @@ struct RoomList {
   /// INT32_MAX where none is given.
   std::vector<int> seats;
 
-  Index add(const std::string& name, int room_seats, const std::string& kinds);
+  /// Does nothing for a room that is there. Throws the record's Error for one too many.
+  void add(const Record& record, const std::string& name, int room_seats,
+           const std::string& kinds = {});
   /// Marks the rooms that a cell names, by name or by kind.
   [[nodiscard]] std::vector<bool> named(const Record& record, std::string_view column) const;
 };
