@@ -5,6 +5,7 @@
 #include "problems/colouring/detail/builder.hpp"
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/text.hpp"
+#include "problems/common/detail/whole_text.hpp"
 
 namespace ferz::colouring {
 namespace {
@@ -15,7 +16,8 @@ Format format_of(const std::vector<std::string>& head, std::string_view file) {
   std::size_t edge_lines = 0;
   std::size_t other_lines = 0;
   for (const auto& line : head) {
-    const auto words = split(line, detail::dimacs_separators);
+    // The start of a line tells enough, and one of XML or DOT may be the whole file.
+    const auto words = split(trim(line).substr(0, 4096), detail::dimacs_separators);
     if (words.empty() || words[0][0] == '#') continue;
     if (detail::is_dimacs_header(words)) return Format::dimacs;
     const std::string first = lower_case(words[0]);
@@ -39,17 +41,6 @@ Format format_of(const std::vector<std::string>& head, std::string_view file) {
   return lost_header ? Format::dimacs : Format::edge_list;
 }
 
-std::string whole_text(Lines& lines) {
-  std::string text;
-  while (const auto line = lines.next()) {
-    if (text.size() + line->size() > max_graph_line) {
-      throw lines.error("a DOT or GraphML file holds at most 256 MiB");
-    }
-    (text += *line) += '\n';
-  }
-  return text;
-}
-
 }  // namespace
 
 NamedGraph read_graph(Lines& lines) {
@@ -63,10 +54,10 @@ NamedGraph read_graph(Lines& lines) {
       read_edge_list(lines, head, builder);
       break;
     case Format::dot:
-      read_dot(whole_text(lines), builder);
+      read_dot(whole_text(lines, max_graph_line, "DOT"), builder);
       break;
     case Format::graphml:
-      read_graphml(whole_text(lines), builder);
+      read_graphml(whole_text(lines, max_graph_line, "GraphML"), builder);
       break;
   }
   return std::move(builder).finish();
@@ -75,6 +66,7 @@ NamedGraph read_graph(Lines& lines) {
 Colouring read_colouring(Lines& lines, const NamedGraph& graph) {
   std::unordered_map<std::string_view, Vertex> vertices;
   for (Vertex v = 0; v < graph.names.size(); ++v) vertices.emplace(trim(graph.names[v]), v);
+  lines.limit_length();
   Colouring colouring(graph.names.size());
   bool started = false;
   while (const auto text = lines.next()) {

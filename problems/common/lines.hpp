@@ -16,14 +16,21 @@ namespace ferz {
 /// or CR, and a byte order mark is skipped. It never waits for more input than the next line.
 class Lines {
  public:
+  /// Enough for any format that has one record a line.
+  static constexpr std::size_t usual_max_length = std::size_t{1} << 20;
+
   /// `name` is for messages. A line of more than `max_length` bytes is refused.
-  Lines(std::istream& input, std::string name, std::size_t max_length = std::size_t{1} << 20);
+  Lines(std::istream& input, std::string name, std::size_t max_length = usual_max_length);
 
   /// The next line without its end, valid until the next call. Throws Error if it cannot be read.
   std::optional<std::string_view> next();
 
   /// Up to `count` lines from here on, which `next` will then return again.
   std::vector<std::string> peek(std::size_t count);
+
+  /// Lowers the limit on a line's length, for a reader that has learnt its format. Throws Error if
+  /// a line that was peeked at is past it.
+  void limit_length(std::size_t max_length = usual_max_length);
 
   /// Whether `next` would have to wait for a pipe or a terminal, or is at the end.
   [[nodiscard]] bool would_wait() const;
@@ -37,6 +44,7 @@ class Lines {
   [[nodiscard]] Error error(std::string_view message) const { return {name_, number_, message}; }
 
  private:
+  [[nodiscard]] Error too_long(std::size_t line) const;
   bool refill();
   std::optional<std::string_view> read();
 

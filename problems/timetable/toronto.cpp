@@ -1,10 +1,11 @@
 #include "problems/timetable/toronto.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "problems/timetable/detail/fields.hpp"
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/rule_makers.hpp"
 
 namespace ferz::timetable {
 namespace {
@@ -50,7 +51,9 @@ TorontoExams read_declared_exams(Lines& lines) {
 Problem read_toronto(Lines& students, Lines* exams, int periods) {
   TorontoExams known = exams != nullptr ? read_declared_exams(*exams) : TorontoExams{};
   Problem problem{.periods_per_day = periods, .noun = "exam"};
+  detail::Attendances attendances;
   for (detail::Fields fields; !(fields = detail::next_fields(students, exam_separators)).empty();) {
+    attendances.add(students, fields.size());
     // The events hold the exams' numbers until all of those are known.
     Resource student{fmt::format("the student on line {}", students.number())};
     for (const auto field : fields) {
@@ -60,10 +63,8 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
       }
       student.events.push_back(exam_number(students, field));
     }
-    auto& sat = student.events;
-    std::sort(sat.begin(), sat.end());
-    sat.erase(std::unique(sat.begin(), sat.end()), sat.end());
-    for (const Index number : sat) ++known[static_cast<int>(number)].students;
+    student.events = detail::as_set(std::move(student.events));
+    for (const Index number : student.events) ++known[static_cast<int>(number)].students;
     problem.resources.push_back(std::move(student));
   }
   if (problem.resources.empty()) throw Error(students.name() + ": lists no student");
@@ -80,9 +81,9 @@ Problem read_toronto(Lines& students, Lines* exams, int periods) {
   for (Resource& student : problem.resources) {
     for (Index& exam : student.events) exam = known[static_cast<int>(exam)].index;
   }
-  Proximity proximity{detail::every(problem.resources.size()), {0, 16, 8, 4, 2, 1}};
-  problem.rules.push_back({"proximity", 1, std::move(proximity)});
-  validate(problem);
+  problem.rules.push_back(
+      {"proximity", 1, detail::carter_spread(detail::every(problem.resources.size()))});
+  detail::validate_at(students, problem);
   return problem;
 }
 
@@ -100,7 +101,7 @@ Given read_toronto_solution(Lines& lines, const Problem& problem) {
   for (const Event& exam : problem.events)
     exams.emplace(parse_integer(exam.name).value(), exams.size());
   Given given{Timetable(problem.events.size())};
-  for (detail::Fields fields; !(fields = detail::next_fields(lines, exam_separators)).empty();) {
+  for (detail::Fields fields; !(fields = detail::next_entry(lines, exam_separators)).empty();) {
     detail::require_fields(lines, fields, "EXAM PERIOD");
     const auto exam = exams.find(exam_number(lines, fields[0]));
     if (exam == exams.end())

@@ -1,11 +1,12 @@
 #include "problems/timetable/detail/lesson_rules.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <set>
 
+#include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/rule_makers.hpp"
 #include "problems/timetable/detail/week.hpp"
 
 namespace ferz::timetable::detail {
@@ -63,80 +64,19 @@ class LessonRules {
       if (kind == "consecutive") add_consecutive(row);
       if (kind.starts_with("most") || kind.starts_with("least") || kind == "start early")
         add_tallies(row);
-      if (problem_.rules.size() > max_rules)
-        throw row.record().error(fmt::format(
-            "the rules come to over {} for single teachers, classes and subjects", max_rules));
     }
     spread_the_rest();
   }
 
  private:
-  static constexpr std::size_t max_rules = 500'000;
+  using Entries = Curriculum::Entries;
 
-  using Entries = std::vector<const Curriculum::Entry*>;
-  /// A subject and its classes, or its teachers if it has no class.
-  using CourseKey = std::tuple<Index, std::vector<Index>, std::vector<Index>>;
-  using Courses = std::map<CourseKey, std::vector<Index>>;
+  void keep(const RuleRow& row, decltype(Rule::what) what) {
+    store_.add(row.record(), row.rule(std::move(what)));
+  }
 
   static void mark(std::vector<bool>& list, const std::vector<bool>& more) {
     for (std::size_t i = 0; i < more.size(); ++i) list[i] = list[i] || more[i];
-  }
-
-  static bool meet(const std::vector<Index>& a, const std::vector<Index>& b) {
-    return std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end();
-  }
-
-  [[nodiscard]] std::vector<Index> cohorts(const std::vector<Index>& classes) const {
-    std::vector<Index> all;
-    for (const Index name : classes) {
-      const auto& own = curriculum_.classes.cohorts_of(name);
-      all.insert(all.end(), own.begin(), own.end());
-    }
-    return as_set(all);
-  }
-
-  /// The resources of the teachers and the classes that the row names.
-  [[nodiscard]] std::vector<Index> people(const RuleRow& row) const {
-    auto list = row.named("teacher", curriculum_.teachers);
-    for (const Index cohort : cohorts(row.named("class", curriculum_.classes.names()))) {
-      list.push_back(static_cast<Index>(curriculum_.teachers.size()) + cohort);
-    }
-    return list;
-  }
-
-  /// The rows of lessons that agree with each cell that is filled in.
-  [[nodiscard]] Entries selected(const RuleRow& row) const {
-    const auto teachers = row.named("teacher", curriculum_.teachers);
-    const auto students = cohorts(row.named("class", curriculum_.classes.names()));
-    const auto subjects = row.named("subject", curriculum_.subjects);
-    Entries entries;
-    for (const auto& entry : curriculum_.entries) {
-      if ((subjects.empty() || meet(subjects, {entry.subject})) &&
-          (teachers.empty() || meet(teachers, entry.teachers)) &&
-          (students.empty() || meet(students, cohorts(entry.classes)))) {
-        entries.push_back(&entry);
-      }
-    }
-    if (entries.empty())
-      throw row.record().error("no lesson has this teacher, class and subject together");
-    return entries;
-  }
-
-  static std::vector<Index> events_of(const Entries& entries) {
-    std::vector<Index> events;
-    for (const auto* entry : entries)
-      events.insert(events.end(), entry->events.begin(), entry->events.end());
-    return events;
-  }
-
-  static Courses courses_of(const Entries& entries) {
-    Courses courses;
-    for (const auto* entry : entries) {
-      auto& events = courses[{entry->subject, entry->classes,
-                              entry->classes.empty() ? entry->teachers : std::vector<Index>()}];
-      events.insert(events.end(), entry->events.begin(), entry->events.end());
-    }
-    return courses;
   }
 
   [[nodiscard]] std::vector<bool> when(const RuleRow& row) const {
@@ -151,26 +91,24 @@ class LessonRules {
     const Record& record = row.record();
     std::vector<bool> barred = when(row);
     if (row.kind() == "allowed" || row.kind() == "preferred") barred.flip();
-    const auto events = events_of(selected(row));
+    const auto events = events_of(curriculum_.selected(row));
     if (!record["room"].empty()) {
-      problem_.rules.push_back(
-          row.rule(Closure{events, barred, curriculum_.rooms.named(record, "room")}));
+      keep(row, Closure{events, barred, curriculum_.rooms.named(record, "room")});
       return;
     }
     const int named = (record["teacher"].empty() ? 0 : 1) + (record["class"].empty() ? 0 : 1);
     if (row.hard() && record["subject"].empty() && named == 0) mark(problem_.breaks, barred);
     if (row.hard() && record["subject"].empty() && named == 1) {
-      for (const Index person : people(row)) mark(away_[person], barred);
+      for (const Index person : curriculum_.people(row)) mark(away_[person], barred);
     }
     barred.flip();
-    for (Preference& rule : kept_within(problem_, events, barred))
-      problem_.rules.push_back(row.rule(std::move(rule)));
+    for (Preference& rule : kept_within(problem_, events, barred)) keep(row, std::move(rule));
   }
 
   void add_rooms(const RuleRow& row) {
     const auto rooms = curriculum_.rooms.named(row.record(), "room");
     // What a lesson's own row says of rooms comes first, unless the rule names its subject.
-    Entries entries = selected(row);
+    Entries entries = curriculum_.selected(row);
     if (row.record()["subject"].empty())
       std::erase_if(entries, [](const auto* entry) { return !entry->any_room; });
     if (row.hard() && !row.record()["subject"].empty()) mark(special_, rooms);
@@ -181,7 +119,7 @@ class LessonRules {
       lesson.needs_room = true;
       if (row.hard()) housed_.insert(event);
     }
-    problem_.rules.push_back(row.rule(kept_in_rooms(events, rooms)));
+    keep(row, kept_in_rooms(events, rooms));
   }
 
   /// If there are rooms that no subject asks for, a lesson that names none needs one, and prefers
@@ -207,11 +145,10 @@ class LessonRules {
 
   void add_days_between(const RuleRow& row) {
     const int days = row.record().integer("value", 0, 255, 1);
-    for (auto& [key, events] : courses_of(selected(row))) {
+    for (auto& [key, events] : courses_of(curriculum_.selected(row))) {
       spread_.insert(key);
       if (events.size() > 1 && days > 0)
-        problem_.rules.push_back(
-            row.rule(Pairing{std::move(events), Pairing::Is::days_apart, days}));
+        keep(row, Pairing{std::move(events), Pairing::Is::days_apart, days});
     }
   }
 
@@ -237,7 +174,7 @@ class LessonRules {
   void add_pins(const RuleRow& row) {
     const Record& record = row.record();
     if (record["subject"].empty()) throw record.error("the rule 'pinned' needs a subject");
-    Entries entries = selected(row);
+    Entries entries = curriculum_.selected(row);
     // A row that is copied from a timetable means just the lessons that it was printed for.
     const auto narrow = [&](std::vector<Index> Curriculum::Entry::*list,
                             const std::vector<Index>& named) {
@@ -249,10 +186,10 @@ class LessonRules {
     narrow(&Curriculum::Entry::teachers, as_set(row.named("teacher", curriculum_.teachers)));
     const auto periods = when(row);
     for (const auto& [key, events] : courses_of(entries)) {
-      problem_.rules.push_back(row.rule(Tally{.who = problem_.events[events[0]].name,
-                                              .events = events,
-                                              .of = Tally::Of::missed,
-                                              .marked = periods}));
+      keep(row, Tally{.who = problem_.events[events[0]].name,
+                      .events = events,
+                      .of = Tally::Of::missed,
+                      .marked = periods});
       if (record["room"].empty()) continue;
       if (std::none_of(events.begin(), events.end(),
                        [&](Index e) { return problem_.events[e].needs_room; })) {
@@ -261,7 +198,7 @@ class LessonRules {
       }
       auto others = curriculum_.rooms.named(record, "room");
       others.flip();
-      problem_.rules.push_back(row.rule(Closure{events, periods, others}));
+      keep(row, Closure{events, periods, others});
     }
   }
 
@@ -273,7 +210,7 @@ class LessonRules {
         if (turn < list.size()) events.push_back(list[turn]);
       }
       if (events.size() < 2) return;
-      problem_.rules.push_back(row.rule(Pairing{std::move(events), is}));
+      keep(row, Pairing{std::move(events), is});
     }
   }
 
@@ -281,7 +218,8 @@ class LessonRules {
     if (row.record()["subject"].empty())
       throw row.record().error("the rule 'same start' needs one or more subjects");
     std::vector<std::vector<Index>> lists;
-    for (auto& [key, events] : courses_of(selected(row))) lists.push_back(std::move(events));
+    for (auto& [key, events] : courses_of(curriculum_.selected(row)))
+      lists.push_back(std::move(events));
     if (lists.size() < 2)
       throw row.record().error(
           "the rule 'same start' needs two or more subjects or classes, such as 'French+German'");
@@ -293,7 +231,7 @@ class LessonRules {
     if (subjects.size() != 2)
       throw row.record().error(
           "the rule 'consecutive' needs two subjects, such as 'Theory+Practice'");
-    const Courses courses = courses_of(selected(row));
+    const auto courses = courses_of(curriculum_.selected(row));
     const std::size_t before = problem_.rules.size();
     for (const auto& [key, events] : courses) {
       const auto second = courses.find({subjects[1], std::get<1>(key), std::get<2>(key)});
@@ -317,13 +255,12 @@ class LessonRules {
     if (kind == "most periods a day") return {{.of = Of::periods, .most = value}};
     if (kind == "most days a week") return {{.of = Of::busy_days, .most = value, .days = week}};
     if (kind == "most periods in a row") return {{.of = Of::long_runs, .threshold = value}};
-    if (value == 0) return {{.of = Of::lateness}};
-    return {{.of = Of::lateness, .most = 1}, {.of = Of::lateness, .most = value, .days = week}};
+    return early_starts(value, week);
   }
 
   void add_tallies(const RuleRow& row) {
     const auto subjects = row.named("subject", curriculum_.subjects);
-    auto whom = people(row);
+    auto whom = curriculum_.people(row);
     if (whom.empty()) {
       const std::size_t first =
           !subjects.empty() || row.kind() == "start early" ? curriculum_.teachers.size() : 0;
@@ -337,31 +274,22 @@ class LessonRules {
       if (subjects.empty()) parts.push_back(resource);
       for (const Index subject : subjects)
         parts.push_back({curriculum_.subjects[subject] + " of " + resource.name,
-                         of_subject(resource.events, subject)});
+                         curriculum_.of_subject(resource.events, subject)});
       for (const Resource& part : parts) {
         for (Tally tally : part.events.empty() ? std::vector<Tally>() : blanks) {
           tally.who = part.name;
           tally.events = part.events;
           if (tally.of == Tally::Of::gaps || tally.of == Tally::Of::lateness)
             mark(tally.marked = away_[person], problem_.breaks);
-          problem_.rules.push_back(row.rule(std::move(tally)));
+          keep(row, std::move(tally));
         }
       }
     }
   }
 
-  [[nodiscard]] std::vector<Index> of_subject(std::vector<Index> events, Index subject) const {
-    const auto& entries = curriculum_.entries;
-    std::erase_if(events, [&](Index event) {
-      return std::partition_point(entries.begin(), entries.end(), [&](const auto& e) {
-               return e.events.back() < event;
-             })->subject != subject;
-    });
-    return events;
-  }
-
   const Curriculum& curriculum_;
   Problem& problem_;
+  RuleStore store_{problem_};
   Week week_;
   /// By resource: the periods in which it is unavailable.
   std::vector<std::vector<bool>> away_;
@@ -369,7 +297,7 @@ class LessonRules {
   std::vector<bool> special_;
   std::set<Index> housed_;
   /// The courses that a rule has said how to spread.
-  std::set<CourseKey> spread_;
+  std::set<Curriculum::CourseKey> spread_;
 };
 
 }  // namespace
