@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <random>
 #include <system_error>
+#include <tuple>
 
 #include "problems/common/detail/output.hpp"
 #include "problems/common/error.hpp"
@@ -72,7 +73,9 @@ void detail::make_folder(const fs::path& path) {
 void detail::append_file(const fs::path& path, std::string_view contents) {
   const int file = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (file < 0) fail_on("write", path, errno);
+  const off_t old_size = ::lseek(file, 0, SEEK_END);
   int error = write_all(file, contents);
+  if (error != 0) std::ignore = ::ftruncate(file, old_size);
   if (::close(file) != 0 && error == 0) error = errno;
   if (error != 0) fail_on("write", path, error);
 }

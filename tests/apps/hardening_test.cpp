@@ -106,6 +106,14 @@ TEST_CASE("a full disk is an error that leaves earlier outputs whole, and no dra
   CHECK(outputs_in(shell) == before);
 }
 
+TEST_CASE("a disk that fills during a study leaves whole rows", "[apps]") {
+  const support::Shell shell;
+  CHECK_THAT(shell.refusal("ulimit -f 1; ferz study queens 4 --repeat 9 --csv runs.csv"),
+             Catch::Contains("cannot write runs.csv"));
+  CHECK_THAT(shell.read("runs.csv"), Catch::EndsWith(",\n"));
+  CHECK_THAT(shell.output("ferz study plot runs.csv"), Catch::Contains("queens-4"));
+}
+
 TEST_CASE("a full disk leaves a checkpoint as it was, to be resumed", "[apps]") {
   const support::Shell shell;
   shell.output("mkdir out; cp '" FERZ_SOURCE_DIR

@@ -4,7 +4,7 @@
 
 namespace ferz::inline detail {
 
-/// Adds to the end of a file that exists, in one write. Throws Error.
+/// Adds to the end of a file that exists. Throws Error, and then has added nothing.
 void append_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Makes a folder and those above it, unless it is there. Throws Error if it cannot be written to.
