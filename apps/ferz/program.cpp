@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <ios>
+#include <mutex>
 #include <new>
 #include <sstream>
 #include <vector>
@@ -62,10 +65,26 @@ Exit run_command(int argc, char** argv, Output& output) {
   return Exit::bad_input;
 }
 
+/// oneTBB's threads start each other, and nothing can catch the error when one cannot.
+[[noreturn]] void end_on_uncaught_error() {
+  static std::mutex first_to_end;
+  first_to_end.lock();
+  try {
+    if (const auto error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const std::runtime_error& error) {
+    say(error.what());
+    std::_Exit(static_cast<int>(Exit::bad_input));
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  std::abort();
+}
+
 }  // namespace
 
 int run_program(int argc, char** argv, const std::function<void(std::string_view)>& fail) {
   std::ios::sync_with_stdio(false);
+  std::set_terminate(end_on_uncaught_error);
   // Both become failed writes, which are handled where they happen.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

@@ -75,6 +75,14 @@ TEST_CASE("running out of memory is an error that leaves earlier outputs whole",
   CHECK(outputs_in(shell) == before);
 }
 
+TEST_CASE("threads that find no memory for their stacks are an error", "[slow]") {
+  const support::Shell shell;
+  const auto outcome = shell.run(
+      with_memory(100, "ferz queens 30 --count --method search --threads 64 --time-limit 20"));
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, Catch::StartsWith("ferz: "));
+}
+
 TEST_CASE("a worker thread that runs out of memory ends a count, which can go on", "[slow]") {
   // With a checkpoint, all counting is in the background. Its tables here take 272 MiB.
   const support::Shell shell;
