@@ -97,7 +97,7 @@ TEST_CASE("ferz study refuses bad usage, and leaves earlier results alone", "[ap
   }
   CHECK(shell.read("runs.csv") == "earlier");
   CHECK_THAT(shell.refusal("ferz study"), Contains("name a problem"));
-  CHECK_THAT(shell.refusal("ferz study plot runs.csv"), Contains("no header"));
+  CHECK_THAT(shell.refusal("ferz study plot runs.csv"), Contains("no row names"));
 }
 
 TEST_CASE("--trace records the search that gives the answer", "[apps]") {

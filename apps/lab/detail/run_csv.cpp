@@ -8,7 +8,7 @@
 #include <map>
 
 #include "problems/common/detail/csv.hpp"
-#include "problems/common/detail/names.hpp"
+#include "problems/common/detail/sheet.hpp"
 #include "problems/common/detail/text.hpp"
 
 namespace ferz::lab::detail {
@@ -58,142 +58,84 @@ std::vector<std::pair<std::string, std::string>> fields_of(const Run& run) {
   return fields;
 }
 
-std::string column_key(std::string_view heading) {
-  std::string key = lower_case(heading);
-  std::replace(key.begin(), key.end(), ' ', '_');
-  return key;
+constexpr std::size_t most_line_bytes = std::size_t{64} << 20;
+
+std::vector<ferz::Column> run_columns() {
+  static const auto fields = fields_of({});
+  constexpr std::array required{"instance", "strategy", "nodes", "seconds", "status", "size"};
+  std::vector<ferz::Column> columns;
+  for (const auto& [name, field] : fields) {
+    columns.push_back({{name}, std::count(required.begin(), required.end(), name) > 0});
+    if (name == "nodes_by_depth") columns.back().max_bytes = most_line_bytes;
+  }
+  return columns;
 }
 
-constexpr std::size_t most_line_bytes = std::size_t{64} << 20;
-constexpr std::size_t most_lines_to_header = 200;
-constexpr std::size_t most_runs = 5'000'000;
+double number_in(const Record& row, std::string_view column, std::string_view text) {
+  const auto value = parse_number(text);
+  if (value && (*value >= 0 || column == "size")) return *value;
+  throw row.error(
+      fmt::format("{} must be a plain number, such as 15720 or 0.25, not {}", column, quote(text)));
+}
 
-class RunReader {
- public:
-  RunReader(std::istream& input, const std::string& name) : lines_(input, name, most_line_bytes) {
-    // A title may stand above the header.
-    while (const auto line = lines_.next()) {
-      separator_ = csv_separator(*line).value_or(',');
-      header_ = csv_fields(*line, separator_);
-      std::transform(header_.begin(), header_.end(), header_.begin(), column_key);
-      if (has_column("instance") && has_column("strategy")) break;
-      header_.clear();
-      if (lines_.number() == most_lines_to_header) break;
-    }
-    if (header_.empty()) throw Error(name + ": no header has the columns instance and strategy");
-    for (const char* column : {"nodes", "seconds", "status", "size"}) {
-      if (!has_column(column)) throw lines_.error(fmt::format("the column {} is missing", column));
-    }
-    for (const auto& [column, field] : fields_of({})) {
-      if (std::count(header_.begin(), header_.end(), column) > 1) {
-        throw lines_.error(fmt::format("there are two columns named {}", column));
-      }
-    }
+std::optional<double> optional_number(const Record& row, std::string_view column) {
+  return row[column].empty() ? std::nullopt : std::optional(number_in(row, column, row[column]));
+}
+
+std::uint64_t whole_number(const Record& row, const std::string& column) {
+  constexpr double too_large = 0x1p64;
+  const double value = optional_number(row, column).value_or(0);
+  if (value >= too_large) throw row.error(column + " is too large");
+  return static_cast<std::uint64_t>(value);
+}
+
+template <typename Enum, std::size_t Size>
+Enum one_of(const Record& row, std::string_view column,
+            const std::array<std::string_view, Size>& names) {
+  const auto* found = std::find(names.begin(), names.end(), lower_case(row[column]));
+  if (found != names.end()) return static_cast<Enum>(found - names.begin());
+  throw row.error(fmt::format("{} must be one of {}, not {}", column, fmt::join(names, ", "),
+                              quote(row[column])));
+}
+
+/// Some spreadsheets write 2016 as 2.016, which must not pass for a small count.
+void require_count(const Record& row, std::string_view column) {
+  const std::string& text = row[column];
+  const double value = optional_number(row, column).value_or(0);
+  const bool grouped = text.size() > 4 && text[text.size() - 4] == '.';
+  if (grouped || value != std::round(value)) {
+    throw row.error(
+        fmt::format("{} must be a whole number without separators, not {}", column, quote(text)));
   }
+}
 
-  std::vector<Run> read_all() {
-    std::vector<Run> runs;
-    while (const auto row = read_csv_row(lines_, separator_)) {
-      if (runs.size() == most_runs) {
-        throw lines_.error(fmt::format("a table has at most {} rows", most_runs));
-      }
-      const auto filled = [](const std::string& field) { return !field.empty(); };
-      if (row->size() > header_.size() &&
-          std::any_of(row->begin() + std::ssize(header_), row->end(), filled)) {
-        throw lines_.error("this row has more fields than the header");
-      }
-      fields_.clear();
-      for (std::size_t c = 0; c < std::min(row->size(), header_.size()); ++c) {
-        fields_[header_[c]] = trim((*row)[c]);
-      }
-      // Files that were joined end to end repeat the header.
-      if (column_key(fields_["status"]) != "status") runs.push_back(read_run());
-    }
-    if (runs.empty()) throw Error(lines_.name() + ": there is no run below the header");
-    return runs;
+/// `labels` has the names so far in each column, so that each is spelt as it first came.
+Run read_run(const Record& row, std::map<std::string_view, Names>& labels) {
+  const auto label = [&](std::string_view column, bool needed = false) {
+    Names& names = labels[column];
+    return names[names.add(needed ? row.text(column) : row[column])];
+  };
+  Run run{.instance = row.text("instance"),
+          .formulation = label("model"),
+          .parameter = row["parameter"].empty() ? "size" : label("parameter"),
+          .size = number_in(row, "size", row.text("size")),
+          .strategy = label("strategy", true),
+          .var_order = label("var_order"),
+          .value_order = label("value_order"),
+          .goal = row["goal"].empty() ? Goal::all : one_of<Goal>(row, "goal", goal_names),
+          .seed = whole_number(row, "seed"),
+          .outcome = one_of<Outcome>(row, "status", outcome_names),
+          .probes = whole_number(row, "probes")};
+  for (const auto& [name, figure] : figure_columns) {
+    if (run.outcome != Outcome::estimated && figure != &Figures::seconds) require_count(row, name);
+    run.figures.*figure = optional_number(row, name);
+    run.errors.*figure = optional_number(row, fmt::format("{}_error", name));
   }
-
- private:
-  [[nodiscard]] bool has_column(std::string_view name) const {
-    return std::find(header_.begin(), header_.end(), name) != header_.end();
+  for (const auto nodes : split(row["nodes_by_depth"])) {
+    run.nodes_by_depth.push_back(number_in(row, "nodes_by_depth", nodes));
   }
-
-  [[nodiscard]] double parse(std::string_view column, std::string_view text) const {
-    const auto value = parse_number(text);
-    if (value && (*value >= 0 || column == "size")) return *value;
-    throw lines_.error(fmt::format("{} must be a plain number, such as 15720 or 0.25, not {}",
-                                   column, quote(text)));
-  }
-
-  std::optional<double> number(const std::string& column) {
-    const std::string& text = fields_[column];
-    return text.empty() ? std::nullopt : std::optional(parse(column, text));
-  }
-
-  std::uint64_t whole_number(const std::string& column) {
-    constexpr double too_large = 0x1p64;
-    const double value = number(column).value_or(0);
-    if (value >= too_large) throw lines_.error(column + " is too large");
-    return static_cast<std::uint64_t>(value);
-  }
-
-  template <typename Enum, std::size_t Size>
-  Enum one_of(const std::string& column, const std::array<std::string_view, Size>& names) {
-    const auto* found = std::find(names.begin(), names.end(), lower_case(fields_[column]));
-    if (found != names.end()) return static_cast<Enum>(found - names.begin());
-    throw lines_.error(fmt::format("{} must be one of {}, not {}", column, fmt::join(names, ", "),
-                                   quote(fields_[column])));
-  }
-
-  /// Labels that differ only in letter case or Unicode form are one, spelt as it first came.
-  std::string label(const std::string& column) {
-    const std::string& text = fields_[column];
-    return labels_.try_emplace({column, folded(text)}, text).first->second;
-  }
-
-  /// Some spreadsheets write 2016 as 2.016, which must not pass for a small count.
-  void require_count(const std::string& column) {
-    const std::string& text = fields_[column];
-    const double value = number(column).value_or(0);
-    const bool grouped = text.size() > 4 && text[text.size() - 4] == '.';
-    if (grouped || value != std::round(value)) {
-      throw lines_.error(
-          fmt::format("{} must be a whole number without separators, not {}", column, quote(text)));
-    }
-  }
-
-  Run read_run() {
-    for (const char* column : {"instance", "strategy", "size"}) {
-      if (fields_[column].empty()) throw lines_.error(fmt::format("this row has no {}", column));
-    }
-    Run run{.instance = fields_["instance"],
-            .formulation = label("model"),
-            .parameter = fields_["parameter"].empty() ? "size" : label("parameter"),
-            .size = parse("size", fields_["size"]),
-            .strategy = label("strategy"),
-            .var_order = label("var_order"),
-            .value_order = label("value_order"),
-            .goal = fields_["goal"].empty() ? Goal::all : one_of<Goal>("goal", goal_names),
-            .seed = whole_number("seed"),
-            .outcome = one_of<Outcome>("status", outcome_names),
-            .probes = whole_number("probes")};
-    for (const auto& [name, figure] : figure_columns) {
-      if (run.outcome != Outcome::estimated && figure != &Figures::seconds) require_count(name);
-      run.figures.*figure = number(name);
-      run.errors.*figure = number(fmt::format("{}_error", name));
-    }
-    for (const auto nodes : split(fields_["nodes_by_depth"])) {
-      run.nodes_by_depth.push_back(parse("nodes_by_depth", nodes));
-    }
-    return run;
-  }
-
-  Lines lines_;
-  char separator_ = ',';
-  Row header_;
-  std::map<std::string, std::string> fields_;
-  std::map<std::pair<std::string, std::string>, std::string> labels_;
-};
+  return run;
+}
 
 }  // namespace
 
@@ -210,7 +152,13 @@ std::string csv_row(const Run& run) {
 }
 
 std::vector<Run> read_csv(std::istream& input, const std::string& name) {
-  return RunReader(input, name).read_all();
+  Lines lines(input, name, most_line_bytes);
+  Sheet sheet(lines, run_columns());
+  std::map<std::string_view, Names> labels;
+  std::vector<Run> runs;
+  while (const Record* row = sheet.next()) runs.push_back(read_run(*row, labels));
+  if (runs.empty()) throw Error(name + ": there is no run below the header");
+  return runs;
 }
 
 }  // namespace ferz::lab::detail

@@ -141,6 +141,7 @@ void Sheet::take_header(const Row& headings, const std::vector<Column>& columns)
   header_ = headings;
   for (const Column& column : columns) {
     const auto position = positions_.emplace_back(position_of(column, headings));
+    max_bytes_.push_back(column.max_bytes);
     record_.cells_.emplace_back(column.names[0], "");
     if (position && std::count(headings.begin(), headings.end(), headings[*position]) > 1) {
       throw lines_.error(fmt::format("the header has the column '{}' twice", column.names[0]));
@@ -183,8 +184,8 @@ const Record* Sheet::next() {
       if (!positions_[i]) continue;
       std::string& cell = record_.cells_[i].second;
       cell = *positions_[i] < row->size() ? trim_cell((*row)[*positions_[i]]) : "";
-      if (cell.size() > max_cell_bytes)
-        throw record_.error(fmt::format("a cell has at most {} bytes", max_cell_bytes));
+      if (cell.size() > max_bytes_[i])
+        throw record_.error(fmt::format("a cell has at most {} bytes", max_bytes_[i]));
       if (!is_utf8(cell))
         throw record_.error("this is not UTF-8 text; save the file as 'CSV UTF-8'");
       is_blank = is_blank && cell.empty();

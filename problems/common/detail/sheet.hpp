@@ -15,6 +15,8 @@ struct Column {
   /// Its name, and any others that people give it, in lower case and with _ between words.
   std::vector<std::string_view> names;
   bool required = false;
+  /// Of one cell.
+  std::size_t max_bytes = 4000;
 };
 
 /// One row of a sheet. Cells are asked for by the first name of their column.
@@ -53,7 +55,6 @@ class Record {
 class Sheet {
  public:
   static constexpr std::size_t max_rows = 5'000'000;
-  static constexpr std::size_t max_cell_bytes = 4000;
 
   /// Reads up to the header. The columns' names must outlive the sheet and its records. Each
   /// heading that looks like a misspelt column adds a warning. Throws Error.
@@ -72,8 +73,9 @@ class Sheet {
   Lines& lines_;
   char separator_ = ',';
   Row header_;
-  /// By column: where it is in the file.
+  /// By column: where it is in the file, and how long its cells may be.
   std::vector<std::optional<std::size_t>> positions_;
+  std::vector<std::size_t> max_bytes_;
   Record record_;
   std::size_t rows_ = 0;
 };

@@ -117,6 +117,7 @@ TEST_CASE("the CSV alone gives the same report", "[apps]") {
   auto runs = lab::run(study);
   study.probes = 5;
   for (const auto& estimate : lab::run(study)) runs.push_back(estimate);
+  runs[0].nodes_by_depth.resize(3000, 1);
   const auto csv = lab::csv(runs);
   CHECK_THAT(csv, Catch::StartsWith("instance,strategy,var_order,value_order,solutions,nodes,"
                                     "failures,checks,seconds,status,") &&
@@ -146,10 +147,11 @@ TEST_CASE("runs are read as a spreadsheet saves them, or refused with the cause"
   CHECK(runs_in(header + "q;\u00e9;4;6;1;solved\nq;e\u0301;5;9;1;solved").at(1).strategy ==
         "\u00e9");
   CHECK_THROWS_WITH(runs_in(header), Catch::Contains("no run"));
-  CHECK_THROWS_WITH(runs_in("instance,strategy\n"), "runs.csv:1: the column nodes is missing");
-  CHECK_THROWS_WITH(runs_in("1 2 3\n"), Catch::Contains("no header"));
+  CHECK_THROWS_WITH(runs_in("instance,strategy\n"),
+                    Catch::StartsWith("runs.csv:1: the header has no column 'nodes'"));
+  CHECK_THROWS_WITH(runs_in("1 2 3\n"), Catch::Contains("no row names"));
   CHECK(runs_in(std::string(199, '\n') + header + "q;bt;4;60;1;solved").size() == 1);
-  CHECK_THROWS_WITH(runs_in(std::string(200, '\n') + header), Catch::Contains("no header"));
+  CHECK_THROWS_WITH(runs_in(std::string(200, '\n') + header), Catch::Contains("no row names"));
 }
 
 TEST_CASE("a plot puts its points where its axes say", "[apps]") {
