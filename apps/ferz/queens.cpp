@@ -136,6 +136,11 @@ void QueensCommand::read_placed() {
 }
 
 void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
+  // The engine verifies symmetries in a model of at most 2^21 values.
+  constexpr int max_unique_size = 1448;
+  if (unique_ && board_.size > max_unique_size) {
+    throw Error(fmt::format("with --unique, N must be from 1 to {}", max_unique_size));
+  }
   if (board_.size <= queens::detail::max_listed_size) return;
   const bool local =
       options.method == csp::Method::automatic || options.method == csp::Method::local;

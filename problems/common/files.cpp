@@ -1,11 +1,9 @@
 #include "problems/common/files.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <random>
 #include <system_error>
 #include <tuple>
 
@@ -43,15 +41,6 @@ std::ifstream open_input(const fs::path& path) {
   return file;
 }
 
-int detail::write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const auto written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return 0;
-}
-
 void detail::check_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = final_target(path);
@@ -82,27 +71,8 @@ void detail::append_file(const fs::path& path, std::string_view contents) {
 
 void write_file(const fs::path& path, std::string_view contents) {
   check_writable(path);
-  const bool direct = is_stream(path);
-  const fs::path target = final_target(path);
-  const fs::path written =
-      direct ? path : target.parent_path() / fmt::format(".ferz-{:08x}", std::random_device()());
-  const int flags = O_WRONLY | O_CLOEXEC | (direct ? 0 : O_CREAT | O_EXCL);
-  const int file = ::open(written.c_str(), flags, 0666);
-  if (file < 0) fail_on("write", path, errno);
-
-  int error = write_all(file, contents);
-  const auto step = [&error](int status) {
-    if (status != 0 && error == 0) error = errno;
-  };
-  if (!direct) {
-    if (struct stat old{}; ::stat(target.c_str(), &old) == 0) ::fchmod(file, old.st_mode & 0777);
-    step(::fsync(file));
-  }
-  step(::close(file));
-  if (!direct && error == 0) step(::rename(written.c_str(), target.c_str()));
-  if (error == 0) return;
-  if (!direct) ::unlink(written.c_str());
-  fail_on("write", path, error);
+  if (is_stream(path)) return append_file(path, contents);
+  if (const int error = csp::detail::replace_file(path, contents)) fail_on("write", path, error);
 }
 
 }  // namespace ferz

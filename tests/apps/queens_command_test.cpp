@@ -116,8 +116,8 @@ TEST_CASE("ferz queens solves and completes huge boards", "[apps]") {
   CHECK(shell.output("ferz queens 4 --placed - --count", "b1\n") == "1\n");
   CHECK(shell.run("ferz queens 3 --method local --steps 1000").status != 0);
   for (const char* arguments :
-       {"5001 --count", "5001 --first", "5001 --board", "5001 --method search", "20000001",
-        "8 --method local --count", "8 --placed missing"}) {
+       {"5001 --count", "1449 --count --unique", "5001 --first", "5001 --board",
+        "5001 --method search", "20000001", "8 --method local --count", "8 --placed missing"}) {
     shell.refusal(std::string("ferz queens ") + arguments);
   }
 }

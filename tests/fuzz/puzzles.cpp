@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "apps/lab/run_csv.hpp"
+#include "apps/lab/detail/run_csv.hpp"
 #include "problems/colouring/formats.hpp"
-#include "problems/queens/notation.hpp"
+#include "problems/queens/detail/notation.hpp"
 #include "problems/sudoku/layout.hpp"
 #include "problems/sudoku/reader.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -33,22 +33,23 @@ void regions(Files& files) {
 
 void runs(Files& files) {
   std::istringstream text(files.rest());
-  for (const auto& run : ferz::lab::read_csv(text, "fuzz")) ferz::lab::csv_row(run);
+  for (const auto& run : ferz::lab::detail::read_csv(text, "fuzz")) ferz::lab::detail::csv_row(run);
 }
 
 }  // namespace
 
 Readers puzzle_readers() {
   // One reader tells the formats of graphs apart, but each is fuzzed from its own samples.
-  return {{"dimacs", graph},
-          {"dot", graph},
-          {"edges", graph},
-          {"graphml", graph},
-          {"sudoku", sudoku},
-          {"regions", regions},
-          {"answers", [](Files& files) { ferz::queens::read_answers(files.required(), 8); }},
-          {"placed", [](Files& files) { ferz::queens::read_placed(files.required(), 8); }},
-          {"runs", runs}};
+  return {
+      {"dimacs", graph},
+      {"dot", graph},
+      {"edges", graph},
+      {"graphml", graph},
+      {"sudoku", sudoku},
+      {"regions", regions},
+      {"answers", [](Files& files) { ferz::queens::detail::read_answers(files.required(), 8); }},
+      {"placed", [](Files& files) { ferz::queens::detail::read_placed(files.required(), 8); }},
+      {"runs", runs}};
 }
 
 }  // namespace fuzz

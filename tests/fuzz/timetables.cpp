@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
-#include "problems/timetable/fet.hpp"
+#include "problems/timetable/detail/fet.hpp"
+#include "problems/timetable/detail/pages.hpp"
 #include "problems/timetable/itc.hpp"
-#include "problems/timetable/pages.hpp"
 #include "problems/timetable/toronto.hpp"
 #include "tests/fuzz/readers.hpp"
 
@@ -37,7 +37,7 @@ void exercise(const tt::School& school, Files& files) {
   exercise(
       school.problem, files, [&](auto& lines) { return read_school_csv(lines, school); },
       [&](const auto& timetable) {
-        school_page(school, {"", timetable, {}});
+        tt::detail::school_page(school, {"", timetable, {}});
         return school_csv(school, timetable);
       });
 }
@@ -49,7 +49,7 @@ void school(Files& files) {
            files);
 }
 
-void fet(Files& files) { exercise(tt::read_fet(files.required()).school, files); }
+void fet(Files& files) { exercise(tt::detail::read_fet(files.required()).school, files); }
 
 /// The files of SessionFiles, in its order.
 void exams(Files& files) {
@@ -60,7 +60,7 @@ void exams(Files& files) {
   exercise(
       session.problem, files, [&](auto& lines) { return read_session_csv(lines, session); },
       [&](const auto& timetable) {
-        session_page(session, {"", timetable, {}});
+        tt::detail::session_page(session, {"", timetable, {}});
         return session_csv(session, timetable);
       });
 }

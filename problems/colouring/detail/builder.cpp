@@ -1,5 +1,8 @@
 #include "problems/colouring/detail/builder.hpp"
 
+#include <algorithm>
+
+#include "problems/common/detail/names.hpp"
 #include "problems/common/detail/text.hpp"
 
 namespace ferz::colouring::detail {
@@ -44,7 +47,8 @@ void Builder::warn(std::size_t line, std::string_view message) {
 void Builder::warn_of_twins() {
   std::unordered_map<std::string, std::string_view> capitalised;
   for (const auto& name : result_.names) {
-    const std::string lowered = lower_case(name);
+    const bool ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
+    const std::string lowered = ascii ? lower_case(name) : folded(name);
     if (lowered == name) continue;
     const auto [twin, is_new] = capitalised.try_emplace(lowered, name);
     if (is_new && !has(lowered)) continue;

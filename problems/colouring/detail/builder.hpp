@@ -27,7 +27,7 @@ class Builder {
   [[nodiscard]] Error error(std::size_t line, std::string_view message) const;
   void warn(std::size_t line, std::string_view message);
 
-  /// Names that differ only in case are different vertices, but often a slip.
+  /// Names that differ only in case or Unicode form are different vertices, but often a slip.
   void warn_of_twins();
 
   NamedGraph finish() &&;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "csp/base/detail/replace_file.hpp"
 #include "problems/common/files.hpp"
 
 namespace ferz::inline detail {
@@ -13,7 +14,6 @@ void make_folder(const std::filesystem::path& path);
 /// Throws the Error that `write_file` would, where that can be told before a long run.
 void check_writable(const std::filesystem::path& path);
 
-/// Writes all of `bytes` to a file descriptor, and returns 0 or the error number.
-int write_all(int descriptor, std::string_view bytes);
+using csp::detail::write_all;
 
 }  // namespace ferz::inline detail

@@ -66,6 +66,7 @@ TEST_CASE("what a reader ignores or doubts draws a warning", "[problems]") {
   CHECK(warning("p edge 2 2\ne 1 2\ne 2 2\n") ==
         "file:3: warning: ignored a self-loop at vertex '2'");
   CHECK_THAT(warning("Ash Elm\nASH Oak\n"), Catch::Contains("two vertices"));
+  CHECK_THAT(warning("caf\u00e9 bar\ncafe\u0301 inn\n"), Catch::Contains("two vertices"));
   CHECK_THAT(warning("p edge 3 9\ne 1 2\n"), Catch::Contains("cut short"));
   CHECK_THAT(warning("left right\n1 2\n2 3\n"), Catch::Contains("heading"));
 }
