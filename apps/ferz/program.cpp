@@ -1,5 +1,6 @@
 #include "apps/ferz/program.hpp"
 
+#include <unistd.h>
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 
 #include "apps/ferz/cluster.hpp"
 #include "apps/ferz/commands.hpp"
+#include "problems/common/detail/output.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz::cli {
@@ -65,17 +67,24 @@ Exit run_command(int argc, char** argv, Output& output) {
   return Exit::bad_input;
 }
 
+/// Says why, without asking for memory, and ends the process.
+[[noreturn]] void end_at_once(std::string_view why) {
+  for (const std::string_view part : {std::string_view("ferz: "), why, std::string_view("\n")}) {
+    write_all(STDERR_FILENO, part);
+  }
+  std::_Exit(static_cast<int>(Exit::bad_input));
+}
+
 /// oneTBB's threads start each other, and nothing can catch the error when one cannot.
 [[noreturn]] void end_on_uncaught_error() {
   static std::mutex first_to_end;
   first_to_end.lock();
   try {
     if (const auto error = std::current_exception()) std::rethrow_exception(error);
-  } catch (const std::runtime_error& error) {
-    say(error.what());
-    std::_Exit(static_cast<int>(Exit::bad_input));
+  } catch (const std::bad_alloc&) {
+    end_at_once("out of memory");
   } catch (const std::exception& error) {
-    say(error.what());
+    end_at_once(error.what());
   }
   std::abort();
 }
