@@ -9,7 +9,8 @@
 
 #include "problems/common/error.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 namespace {
 
 /// libical is loaded on first use: with ICU behind it, it would slow the start of every run.
@@ -90,4 +91,5 @@ std::string icalendar(const std::string& name, const std::vector<Appointment>& a
   return std::unique_ptr<char, void (*)(void*)>(ical.text(calendar.get()), ical.free_text).get();
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -5,7 +5,8 @@
 
 #include "problems/common/detail/dates.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// An entry of a calendar. Its times are on the wall clock, wherever the calendar is opened.
 struct Appointment {
@@ -26,4 +27,5 @@ struct Appointment {
 /// An iCalendar file (RFC 5545). Throws Error if libical is not installed.
 std::string icalendar(const std::string& name, const std::vector<Appointment>& appointments);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -7,7 +7,8 @@
 
 #include "problems/common/detail/text.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 namespace {
 
 class CsvParser {
@@ -112,4 +113,5 @@ std::string csv_line(const Row& fields) {
   return line + '\n';
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

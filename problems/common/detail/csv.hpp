@@ -7,7 +7,8 @@
 #include "problems/common/detail/table.hpp"
 #include "problems/common/lines.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// Whichever of comma, semicolon and tab the line has most of, or nothing if it has none.
 std::optional<char> csv_separator(std::string_view line);
@@ -26,4 +27,5 @@ std::optional<Row> read_csv_row(Lines& lines, char separator);
 /// apostrophe, which `read_csv_row` takes off again.
 std::string csv_line(const Row& fields);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

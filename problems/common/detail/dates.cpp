@@ -8,7 +8,8 @@
 
 #include "problems/common/detail/text.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 namespace {
 
 constexpr std::array<std::string_view, 12> month_names{
@@ -104,4 +105,5 @@ std::optional<std::chrono::weekday> parse_weekday(std::string_view text) {
   return day ? std::optional(std::chrono::weekday(*day)) : std::nullopt;
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 using Date = std::chrono::sys_days;
 
@@ -33,4 +34,5 @@ std::string clock_time(int minutes);
 /// The weekday of a name that starts as an English one does, such as "Tue" or "Tuesday B".
 std::optional<std::chrono::weekday> parse_weekday(std::string_view text);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

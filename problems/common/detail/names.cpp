@@ -11,7 +11,8 @@
 
 #include "problems/common/detail/text.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 std::string folded(std::string_view name) {
   utf8proc_uint8_t* mapped = nullptr;
@@ -68,4 +69,5 @@ std::string Names::complaint(std::string_view name) const {
   return nearest == nullptr ? fact : fmt::format("{}; the nearest is {}", fact, quote(*nearest));
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -7,7 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// A name as it is compared: in Unicode's NFKC_Casefold, and with single spaces between words.
 std::string folded(std::string_view name);
@@ -39,4 +40,5 @@ class Names {
 /// How many bytes must be added, dropped or changed to turn one text into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

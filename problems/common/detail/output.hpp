@@ -3,7 +3,8 @@
 #include "csp/base/detail/replace_file.hpp"
 #include "problems/common/files.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// Adds to the end of a file that exists. Throws Error, and then has added nothing.
 void append_file(const std::filesystem::path& path, std::string_view contents);
@@ -16,4 +17,5 @@ void check_writable(const std::filesystem::path& path);
 
 using csp::detail::write_all;
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

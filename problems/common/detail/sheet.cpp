@@ -7,7 +7,8 @@
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/text.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 namespace {
 
 /// How far down the header may be.
@@ -208,4 +209,5 @@ std::vector<std::string> names_in(std::string_view cell) {
   return names;
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

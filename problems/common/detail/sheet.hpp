@@ -9,7 +9,8 @@
 #include "problems/common/detail/text.hpp"
 #include "problems/common/lines.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 struct Column {
   /// Its name, and any others that people give it, in lower case and with _ between words.
@@ -84,4 +85,5 @@ class Sheet {
 /// is a single name.
 std::vector<std::string> names_in(std::string_view cell);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

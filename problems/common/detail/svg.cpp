@@ -2,7 +2,8 @@
 
 #include <boost/locale/utf.hpp>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 std::string escape_xml(std::string_view text) {
   std::string escaped;
@@ -36,4 +37,5 @@ void Svg::text(double x, double y, std::string_view content, std::string_view at
       attributes.empty() ? "" : " ", attributes, escape_xml(content));
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

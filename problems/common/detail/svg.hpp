@@ -7,7 +7,8 @@
 #include <string_view>
 #include <utility>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// A user's text as the content of an XML or HTML element or attribute. Bytes that are not UTF-8,
 /// and characters that XML forbids, become U+FFFD.
@@ -35,4 +36,5 @@ class Svg {
   std::string body_;
 };
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

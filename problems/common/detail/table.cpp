@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 std::string format_table(const std::vector<Row>& rows) {
   struct Column {
@@ -32,4 +33,5 @@ std::string format_table(const std::vector<Row>& rows) {
   return text;
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -7,7 +7,8 @@
 #include <charconv>
 #include <cmath>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n\f\v";
@@ -72,4 +73,5 @@ std::string format_duration(double seconds) {
   return fmt::format("{:.{}g} {}", amount, amount < 99 ? 2 : 3, unit->second);
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

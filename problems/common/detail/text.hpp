@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// Without the blanks at both ends.
 std::string_view trim(std::string_view text);
@@ -35,4 +36,5 @@ std::string short_name(const std::string& path);
 /// A length of time in the unit that suits it, such as "3.2 min".
 std::string format_duration(double seconds);
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -4,7 +4,8 @@
 
 #include "problems/common/lines.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// All the lines that are left, for a parser that wants them at once. Throws Error past the limit,
 /// which is a whole number of MiB.
@@ -19,4 +20,5 @@ inline std::string whole_text(Lines& lines, std::size_t max_bytes, std::string_v
   return text;
 }
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz

@@ -8,7 +8,8 @@
 #include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
 
-namespace ferz::inline detail {
+namespace ferz {
+inline namespace detail {
 
 /// A parsed XML text that knows the line of each element.
 class XmlFile {
@@ -54,4 +55,5 @@ class XmlFile {
   pugi::xml_document document_;
 };
 
-}  // namespace ferz::inline detail
+}  // namespace detail
+}  // namespace ferz
