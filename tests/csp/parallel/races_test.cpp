@@ -22,8 +22,8 @@ csp::Model latin_square(int n) {
   csp::Model model;
   const auto cells = model.int_vars(n * n, 1, n);
   for (int i = 0; i < n; ++i) {
-    std::vector<csp::Var> column;
-    for (int j = 0; j < n; ++j) column.push_back(cells[j * n + i]);
+    std::vector<csp::Var> column(n);
+    for (int j = 0; j < n; ++j) column[j] = cells[j * n + i];
     model.add(csp::all_different(column));
     model.add(csp::all_different(std::span(cells).subspan(i * n, n)));
   }
