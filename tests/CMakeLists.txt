@@ -23,7 +23,7 @@ target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2 
                       nlohmann_json::nlohmann_json)
 target_compile_definitions(ferz-tests PRIVATE ${definitions})
 # Optimising the tests would take longer than it saves.
-target_compile_options(ferz-tests PRIVATE $<IF:$<CONFIG:None>,-O0,-Og>)
+target_compile_options(ferz-tests PRIVATE -Og)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(FERZ_QUICK_TESTS)
   # In a build without optimisation, the engine alone repays it.
