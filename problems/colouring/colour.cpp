@@ -75,9 +75,7 @@ class Bounds {
   /// which get out of a bad start. Returns whether a bound moved.
   bool ask(std::uint32_t colours, std::uint64_t turn) {
     const bool plain = wants_plain_model(options_);
-    auto [core, question] = colours == last_repaired_ && repaired_
-                                ? *repaired_
-                                : question_for(plain ? 0 : colours, colours);
+    auto [core, question] = question_for(plain ? 0 : colours, colours);
     if (!plain) add_cliques(core, colours, question);
     const auto answer = csp::solve(question, options_for(turn, core.size()));
     return take(answer, core, colours);
@@ -86,19 +84,13 @@ class Bounds {
   /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
   /// moved.
   bool repair(std::uint32_t colours, std::uint64_t turn) {
-    const bool again = repaired_ && last_repaired_ == colours;
-    if (!again) {
-      repaired_.reset();
-      repaired_ = question_for(colours, colours);
-      last_repaired_ = colours;
-    }
-    const auto& [core, question] = *repaired_;
+    const auto [core, question] = question_for(colours, colours);
     csp::Options options = remaining(2 * core.size() + allowance(24'000, turn));
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn;
     csp::LocalOptions local;
     // A start that has failed may be a trap, so every other turn begins afresh.
-    if (!again || turn % 2 == 0) {
+    if (std::exchange(last_repaired_, colours) != colours || turn % 2 == 0) {
       const auto names = names_by_size(core);
       const auto vars = question.variables();
       for (std::size_t i = 0; i < core.size(); ++i) {
@@ -115,7 +107,8 @@ class Bounds {
   }
 
  private:
-  /// Some vertices, and the model of colouring just those.
+  /// Some vertices, and the model of colouring just those. It is made anew for each turn: keeping
+  /// one beside the next would take 40% more memory on a large graph.
   struct Question {
     std::vector<Vertex> core;
     csp::Model model;
@@ -219,8 +212,6 @@ class Bounds {
   std::vector<detail::Clique> cliques_;
   /// Stating a question cannot be interrupted, and takes about this long.
   Seconds setup_time_{};
-  /// The last question to local search, which later turns ask again, and its colours.
-  std::optional<Question> repaired_;
   std::uint32_t last_repaired_ = 0;
   Result best_;
 };
