@@ -8,9 +8,10 @@
 namespace ferz::colouring::detail {
 namespace {
 
+/// The fence around a list that was pasted from Markdown counts as one.
 bool is_comment(std::string_view line) {
   line = trim(line);
-  return line.empty() || line[0] == '#' || line[0] == '%';
+  return line.empty() || line[0] == '#' || line[0] == '%' || line.starts_with("```");
 }
 
 bool is_number(std::string_view word) {

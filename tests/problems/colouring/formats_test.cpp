@@ -38,6 +38,7 @@ TEST_CASE("a graph is read in every format", "[problems]") {
            "Source,Target\n1,2\n\"2\", 3\n,\n4,\n",
            "Borders in 2024;;\n\nweight;TO;From\n9;1;2\n9;2;3\n;4;\n",
            "from\tto\n1\t2\n2\t3\n4\n",
+           "```csv\nfrom,to\n1,2\n2,3\n4,\n```\n",
            "// a path\nstrict graph g { 1 -- 2 -- 3; 4 [label=\"x\"] }",
            R"(graph { /* { */ { rank=same; 1 [label=<<b>{</b>>] } subgraph s { 2 -- {"1"; 3} }
               subgraph { { 4 [label="\"{"] } } })",
