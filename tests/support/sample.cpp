@@ -174,6 +174,26 @@ void declare_board_symmetries(Sample& sample, int columns) {
   });
 }
 
+Sample board(int rows, int columns, const std::vector<int>& slopes) {
+  auto sample = sloped_lines(rows, columns, slopes);
+  declare_board_symmetries(sample, columns);
+  return sample;
+}
+
+csp::Model queens_of(int n) { return board(n, n, {0, 1, -1}).model; }
+
+csp::Model latin_square(int n) {
+  csp::Model model;
+  const auto cells = model.int_vars(n * n, 1, n);
+  for (int line = 0; line < n; ++line) {
+    std::vector<csp::Var> column(n);
+    for (int i = 0; i < n; ++i) column[i] = cells[i * n + line];
+    model.add(csp::all_different(column));
+    model.add(csp::all_different(std::span(cells).subspan(line * n, n)));
+  }
+  return model;
+}
+
 Sample random_packable_model(std::uint64_t seed) {
   Dice dice(seed);
   Sample sample;
@@ -183,8 +203,7 @@ Sample random_packable_model(std::uint64_t seed) {
     std::vector<int> slopes{0, dice.roll(1, 3)};
     if (dice.roll(0, 2) > 0)
       slopes.push_back(dice.roll(0, 1) == 0 ? -slopes[1] : dice.roll(-3, -1));
-    sample = sloped_lines(rows, columns, slopes);
-    declare_board_symmetries(sample, columns);
+    sample = board(rows, columns, slopes);
     if (dice.roll(0, 3) == 0) {
       // Swapping two values is wrong on any board with a slope.
       sample.model.add_symmetry([](csp::Choice c) {

@@ -47,6 +47,13 @@ Sample sloped_lines(int rows, int columns, const std::vector<int>& slopes);
 /// The eight turns of the board, true or not. Those that leave the board are wrong declarations.
 void declare_board_symmetries(Sample& sample, int columns);
 
+/// Sloped lines with the turns of the board declared.
+Sample board(int rows, int columns, const std::vector<int>& slopes);
+csp::Model queens_of(int n);
+
+/// Cells from 1 to `n`, row by row, all different in each row and column. It declares no symmetry.
+csp::Model latin_square(int n);
+
 /// What `csp::solutions` lists, in its order.
 std::vector<Values> listed(const csp::Model& model, const csp::Options& options = {});
 std::vector<Values> sorted(std::vector<Values> solutions);

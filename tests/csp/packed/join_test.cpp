@@ -60,8 +60,7 @@ support::Sample holed_board(std::uint64_t seed) {
   csp::Random random(seed);
   const int n = 6 + static_cast<int>(random.below(4));
   const std::vector<std::vector<int>> slopes{{0, 1, -1}, {0, 1, -1}, {0, 1}, {0, 2, -2}};
-  auto sample = support::sloped_lines(n, n, slopes[random.below(n < 9 ? 4 : 2)]);
-  support::declare_board_symmetries(sample, n);
+  auto sample = support::board(n, n, slopes[random.below(n < 9 ? 4 : 2)]);
   for (auto holes = random.below(3); holes > 0; --holes) {
     auto row = static_cast<int>(random.below(n));
     auto column = static_cast<int>(random.below(n));
@@ -122,8 +121,7 @@ TEST_CASE("the units around wide middles stay as checkpoints know them", "[csp]"
       GENERATE(table<int, int, std::uint64_t, std::uint64_t>({{10, 2, 0x8b6ced6ccf07053c, 332},
                                                               {11, 3, 0x7c912122fef586d4, 1434},
                                                               {12, 4, 0xcdeef10ad0b06c48, 6856}}));
-  auto sample = support::sloped_lines(n, n, {0, 1, -1});
-  support::declare_board_symmetries(sample, n);
+  auto sample = support::board(n, n, {0, 1, -1});
   engine::Stop stop;
   const auto job = around_middle(sample.model, middle, {stop});
   CHECK(cut_digest(*job) == digest);

@@ -9,6 +9,7 @@
 namespace {
 
 using csp::detail::Kernels;
+using support::board;
 
 /// Nothing where the kernel does not fit.
 std::optional<csp::CountResult> count_with(Kernels kernel, const csp::Model& model,
@@ -22,21 +23,8 @@ std::optional<csp::CountResult> count_with(Kernels kernel, const csp::Model& mod
   return std::nullopt;
 }
 
-support::Sample board(int rows, int columns, const std::vector<int>& slopes) {
-  auto sample = support::sloped_lines(rows, columns, slopes);
-  support::declare_board_symmetries(sample, columns);
-  return sample;
-}
-
 csp::Model latin_squares(int n) {
-  csp::Model model;
-  const auto cells = model.int_vars(n * n, 1, n);
-  for (int line = 0; line < n; ++line) {
-    std::vector<csp::Var> column(n);
-    for (int i = 0; i < n; ++i) column[i] = cells[i * n + line];
-    model.add(csp::all_different(column));
-    model.add(csp::all_different(std::span(cells).subspan(line * n, n)));
-  }
+  csp::Model model = support::latin_square(n);
   model.add_symmetry([n](csp::Choice c) { return csp::Choice{c.var, c.value % n + 1}; });
   return model;
 }

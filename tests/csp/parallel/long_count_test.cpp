@@ -11,12 +11,7 @@
 namespace {
 
 using Catch::Contains;
-
-csp::Model queens_of(int n) {
-  auto sample = support::sloped_lines(n, n, {0, 1, -1});
-  support::declare_board_symmetries(sample, n);
-  return sample.model;
-}
+using support::queens_of;
 
 csp::Options saving_to(const std::filesystem::path& file, csp::Options options = {}) {
   if (!options.long_count) options.long_count.emplace();

@@ -12,43 +12,25 @@ namespace {
 
 constexpr unsigned many_threads = 4;
 
-csp::Model symmetric_board(int n) {
-  auto sample = support::sloped_lines(n, n, {0, 1, -1});
-  support::declare_board_symmetries(sample, n);
-  return sample.model;
-}
-
-csp::Model latin_square(int n) {
-  csp::Model model;
-  const auto cells = model.int_vars(n * n, 1, n);
-  for (int i = 0; i < n; ++i) {
-    std::vector<csp::Var> column(n);
-    for (int j = 0; j < n; ++j) column[j] = cells[j * n + i];
-    model.add(csp::all_different(column));
-    model.add(csp::all_different(std::span(cells).subspan(i * n, n)));
-  }
-  return model;
-}
-
 }  // namespace
 
 TEST_CASE("threads share the units of a count", "[csp][threads]") {
   double share = 0;
   csp::Options options{.threads = many_threads, .on_progress = [&](double now) { share = now; }};
   for (const auto& [n, solutions] : {std::pair(12, 14'200), {13, 73'712}}) {
-    const auto result = csp::count(symmetric_board(n), options);
+    const auto result = csp::count(support::queens_of(n), options);
     CHECK(result.stats.method == csp::Method::packed);
     CHECK(result.solutions == solutions);
   }
   CHECK(csp::count(support::sloped_lines(8, 10, {0}).model, options).solutions == 1'814'400);
-  CHECK(csp::count(latin_square(4), options).solutions == 576);
+  CHECK(csp::count(support::latin_square(4), options).solutions == 576);
   options.method = csp::Method::search;
-  CHECK(csp::count(symmetric_board(9), options).solutions == 352);
+  CHECK(csp::count(support::queens_of(9), options).solutions == 352);
   CHECK(share == 1);
 }
 
 TEST_CASE("threads list in order, and end when told to", "[csp][threads]") {
-  const csp::Model model = symmetric_board(12);
+  const csp::Model model = support::queens_of(12);
   const auto all = support::listed(model, {.threads = many_threads, .lexicographic = true});
   CHECK(all.size() == 14'200);
   CHECK(std::is_sorted(all.begin(), all.end()));
@@ -58,7 +40,7 @@ TEST_CASE("threads list in order, and end when told to", "[csp][threads]") {
 }
 
 TEST_CASE("threads share the jobs of a batch", "[csp][threads]") {
-  const csp::Model model = latin_square(4);
+  const csp::Model model = support::latin_square(4);
   const csp::Var corner = model.variables().front();
   for (const auto method : {csp::Method::packed, csp::Method::search}) {
     std::uint64_t made = 0;
@@ -117,7 +99,7 @@ TEST_CASE("runs of local search share their best solution", "[csp][threads]") {
 }
 
 TEST_CASE("a cluster's threads count while its leader saves", "[csp][threads]") {
-  const csp::Model model = symmetric_board(12);
+  const csp::Model model = support::queens_of(12);
   const support::Shell folder;
   const auto results = support::Relay(3).run([&](csp::Cluster& cluster) {
     const csp::LongCount saving{folder.path("saved"), std::chrono::seconds(0), {}, &cluster};
@@ -127,7 +109,7 @@ TEST_CASE("a cluster's threads count while its leader saves", "[csp][threads]") 
 }
 
 TEST_CASE("another thread, or the clock, ends a run", "[csp][threads]") {
-  const csp::Model model = symmetric_board(19);
+  const csp::Model model = support::queens_of(19);
   const std::chrono::milliseconds moment(50);
   std::atomic<bool> cancel = false;
   const std::jthread canceller([&] {
