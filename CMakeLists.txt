@@ -43,9 +43,7 @@ endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# Loading the shared Boost.Graph, and ICU behind it, would slow the start of every run.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS graph)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(pugixml REQUIRED)
 find_package(fmt REQUIRED)
 find_package(range-v3 REQUIRED)

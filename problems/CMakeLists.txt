@@ -17,6 +17,6 @@ target_sources(ferz_problems PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_
                FILES ${headers})
 target_link_libraries(ferz_problems
   PUBLIC ferz::csp Boost::headers
-  PRIVATE Boost::graph pugixml::pugixml csv utf8proc ${CMAKE_DL_LIBS})
+  PRIVATE pugixml::pugixml csv utf8proc ${CMAKE_DL_LIBS})
 
 install(TARGETS ferz_problems EXPORT ferzTargets FILE_SET HEADERS)

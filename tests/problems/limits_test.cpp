@@ -66,14 +66,13 @@ TEST_CASE("DOT subgraphs are not joined past the limit", "[problems]") {
   for (const std::string sign : {" -- ", "--", " -- /* all */ subgraph right "}) {
     CHECK_THROWS_WITH(
         ferz::colouring::read_graph(LongFile("graph {\n" + group + sign + group + "}").lines()),
-        Catch::StartsWith("f:2: edges between two subgraphs"));
+        Catch::StartsWith("f:2: edges between subgraphs"));
   }
-  // Subgraphs that only follow each other make no edges, so the fault after them is reached.
-  for (const std::string between : {" ", " -- a "}) {
-    const std::string unjoined = "graph {\n--\n" + group + between + group + "}";
-    CHECK_THROWS_WITH(ferz::colouring::read_graph(LongFile(unjoined).lines()),
-                      Catch::StartsWith("f:2: not valid DOT"));
-  }
+  const std::string reopened = "graph { subgraph s " + group + "\nsubgraph s {} -- subgraph s {} }";
+  CHECK_THROWS_WITH(ferz::colouring::read_graph(LongFile(reopened).lines()),
+                    Catch::StartsWith("f:2: edges between subgraphs"));
+  const std::string unjoined = "graph {" + group + group + " -- a " + group + "}";
+  CHECK(ferz::colouring::read_graph(LongFile(unjoined).lines()).graph.edge_count() == 3200);
 }
 
 TEST_CASE("lists of queens end somewhere", "[problems]") {

@@ -1,156 +1,191 @@
+// Reads DOT as Graphviz does. The reader of Boost.Graph 1.74 would lose edges: it leaves the ends
+// of an edge out of the subgraph around it, so that `a -- {b -- c}` joins a to nothing.
+
 #include <algorithm>
-#include <boost/graph/graphviz.hpp>
+#include <map>
+#include <memory>
+#include <span>
+#include <utility>
 
 #include "problems/colouring/detail/builder.hpp"
+#include "problems/colouring/detail/dot_tokens.hpp"
 #include "problems/common/detail/text.hpp"
 
 namespace ferz::colouring::detail {
 namespace {
 
-namespace dot = boost::read_graphviz_detail;
+class DotReader {
+ public:
+  DotReader(std::string_view text, Builder& builder) : tokens_(text, builder), builder_(builder) {}
 
-/// Returns Boost's complaint, or nothing. Its parser wants to be told whether the graph is
-/// directed.
-std::optional<std::string> parse_dot(const std::string& text, dot::parser_result& result) {
-  try {
-    try {
-      dot::parse_graphviz_from_string(text, result = {}, false);
-    } catch (const boost::directed_graph_error&) {
-      dot::parse_graphviz_from_string(text, result = {}, true);
-    }
-  } catch (const std::exception& error) {
-    return error.what();
+  void graph() {
+    tokens_.take("strict");
+    if (!tokens_.take("graph") && !tokens_.take("digraph"))
+      throw tokens_.expected("'graph' or 'digraph'");
+    if (tokens_.at_name()) tokens_.advance();
+    Subgraph root;
+    body(root);
+    tokens_.take(";");
+    if (tokens_.kind() != DotTokens::Kind::end) throw tokens_.expected("the end");
   }
-  return std::nullopt;
-}
 
-/// Boost does not say where a fault is. It is in the last line of the shortest start of the text
-/// that draws the same complaint, unless the text just ends too soon.
-std::size_t faulty_line(const std::string& text, const std::string& complaint) {
-  std::vector<std::size_t> ends;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\n') ends.push_back(at + 1);
-  }
-  if (complaint.find("<eof>") != std::string::npos) return ends.size();
-  dot::parser_result ignored;
-  const auto faulty = std::partition_point(ends.begin(), ends.end(), [&](std::size_t end) {
-    return parse_dot(text.substr(0, end), ignored) != complaint;
-  });
-  return static_cast<std::size_t>(faulty - ends.begin()) + 1;
-}
+ private:
+  static constexpr int deepest = 200;
+  static constexpr std::uint64_t most_joined = 10'000'000;
 
-/// The length of the string, comment or word at the start of the text, or else 1.
-std::size_t token_length(std::string_view text) {
-  const auto through = [&](std::string_view end) {
-    return std::min(text.find(end, end.size()), text.size() - end.size()) + end.size();
+  /// A stretch of `mentions_`.
+  struct Span {
+    std::size_t first;
+    std::size_t last;
   };
-  if (text.starts_with("/*")) return through("*/");
-  if (text.starts_with("//") || text[0] == '#') return through("\n");
-  std::size_t length = 1;
-  if (text[0] == '"') {
-    while (length < text.size() && text[length] != '"') length += text[length] == '\\' ? 2 : 1;
-    return std::min(length + 1, text.size());
-  }
-  for (int open = text[0] == '<' ? 1 : 0; open > 0 && length < text.size(); ++length) {
-    open += (text[length] == '<' ? 1 : 0) - (text[length] == '>' ? 1 : 0);
-  }
-  return text[0] == '<'
-             ? length
-             : std::clamp<std::size_t>(text.find_first_of(" \t\n{}[];,=\"</#"), 1, text.size());
-}
 
-bool is_filler(std::string_view token) {
-  return trim(token).empty() || token[0] == '/' || token[0] == '#';
-}
-
-bool is_edge_sign(std::string_view token) { return token == "--" || token == "->"; }
-
-bool is_keyword(std::string_view token) { return lower_case(token) == "subgraph"; }
-
-std::string as_plain_string(std::string_view html) {
-  std::string inside(html.substr(1, html.size() - 2));
-  std::replace_if(
-      inside.begin(), inside.end(), [](char c) { return c == '"' || c == '\\'; }, '\'');
-  return '"' + inside + '"';
-}
-
-/// Boost 1.74 refuses two common forms of DOT: a subgraph that is just `{ a b }`, and many HTML
-/// labels. Its parser also recurses for each brace, so their depth is limited here.
-std::string in_boost_dialect(std::string_view text, const Builder& builder) {
-  constexpr int deepest = 200;
-  std::string result;
-  int depth = 0;
-  int since_keyword = 2;
-  for (std::string_view token; !text.empty(); text.remove_prefix(token.size())) {
-    token = text.substr(0, token_length(text));
-    if (token == "{" && depth++ > 0 && since_keyword > 1) result += " subgraph ";
-    if (token == "}") depth = std::max(depth - 1, 0);
-    const bool html = token[0] == '<' && token.size() > 1;
-    result += html ? as_plain_string(token) : std::string(token);
-    if (depth > deepest) {
-      throw builder.error(std::ranges::count(result, '\n') + 1,
-                          fmt::format("subgraphs nest at most {} deep", deepest));
-    }
-    if (is_filler(token)) continue;
-    since_keyword = token == "{" ? 2 : is_keyword(token) ? 0 : std::min(since_keyword + 1, 2);
-  }
-  return result;
-}
-
-/// `{a b} -- {c d}` joins each name to each other, so a short file can ask for billions of edges.
-void limit_joined_groups(std::string_view text, const Builder& builder) {
-  constexpr std::uint64_t most_edges = 10'000'000;
-  struct Group {
-    std::uint64_t names = 0;
-    std::uint64_t joined_to = 0;
+  /// A subgraph holds every vertex that is mentioned inside it. Its name, within the same parent,
+  /// opens it again.
+  struct Subgraph {
+    std::vector<Vertex> members;
+    /// Not yet among the members, which are needed only at the end of an edge.
+    std::vector<Span> unread;
+    std::map<std::string, std::unique_ptr<Subgraph>> children;
   };
-  std::vector<Group> open(1);
-  std::uint64_t edges = 0;
-  // The names of the last group, until anything but an edge to another group follows it.
-  std::uint64_t left = 0;
-  bool in_attributes = false;
-  std::string_view last;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto token = text.substr(at, token_length(text.substr(at)));
-    at += token.size();
-    if (is_filler(token)) continue;
-    const auto before = std::exchange(last, token);
-    if (token == "[" || token == "]") in_attributes = token == "[";
-    if (token == "{") {
-      open.push_back({0, std::exchange(left, 0)});
-    } else if (token == "}" && open.size() > 1) {
-      left = open.back().names;
-      edges += left * open.back().joined_to;
-      open.pop_back();
-      open.back().names += left;
-    } else if (before == "}" ? !is_edge_sign(token) : !is_keyword(token) && !is_keyword(before)) {
-      left = 0;
+
+  /// One end of an edge: a subgraph with a name, or else the vertices that were mentioned there.
+  struct End {
+    Span span;
+    Subgraph* named = nullptr;
+
+    [[nodiscard]] bool empty() const {
+      return named != nullptr ? named->members.empty() && named->unread.empty()
+                              : span.first == span.last;
     }
-    if (!in_attributes && !is_edge_sign(token) && token.find_first_of("{}];,=") != 0)
-      ++open.back().names;
-    if (edges > most_edges) {
-      throw builder.error(
-          std::ranges::count(text.substr(0, at), '\n') + 1,
-          fmt::format("edges between two subgraphs come to at most {} in all", most_edges));
+  };
+
+  void body(Subgraph& scope) {
+    if (depth_ == deepest)
+      throw builder_.error(tokens_.line(), fmt::format("subgraphs nest at most {} deep", deepest));
+    if (!tokens_.take("{")) throw tokens_.expected("'{'");
+    ++depth_;
+    while (!tokens_.take("}")) {
+      if (tokens_.kind() == DotTokens::Kind::end) throw tokens_.expected("'}'");
+      if (!tokens_.take(";")) statement(scope);
+    }
+    --depth_;
+  }
+
+  void statement(Subgraph& scope) {
+    if (tokens_.take("graph") || tokens_.take("node") || tokens_.take("edge")) {
+      if (!tokens_.at("[")) throw tokens_.expected("'[' after a keyword");
+      return skip_attributes();
+    }
+    if (skip_setting()) return;
+    const std::size_t line = tokens_.line();
+    std::vector<End> ends{end(scope)};
+    while (tokens_.take("--")) ends.push_back(end(scope));
+    skip_attributes();
+    for (std::size_t i = 1; i < ends.size(); ++i) join(ends[i - 1], ends[i], line);
+  }
+
+  /// Such as `rankdir = LR`.
+  bool skip_setting() {
+    if (!tokens_.at_name() || !tokens_.before_equals()) return false;
+    tokens_.advance();
+    tokens_.advance();
+    skip_name("a value");
+    return true;
+  }
+
+  void skip_name(std::string_view what) {
+    if (!tokens_.at_name()) throw tokens_.expected(what);
+    tokens_.advance();
+  }
+
+  void skip_attributes() {
+    while (tokens_.take("[")) {
+      while (!tokens_.take("]")) {
+        if (!tokens_.take("=") && !tokens_.take(",") && !tokens_.take(";")) skip_name("']'");
+      }
     }
   }
-}
+
+  End end(Subgraph& scope) {
+    const std::size_t first = mentions_.size();
+    const bool announced = tokens_.take("subgraph");
+    if (announced && tokens_.at_name()) return named_subgraph(scope);
+    if (announced || tokens_.at("{")) {
+      Subgraph unnamed;
+      body(unnamed);
+    } else {
+      vertex();
+      while (tokens_.take(",")) vertex();
+    }
+    return {{first, mentions_.size()}};
+  }
+
+  End named_subgraph(Subgraph& scope) {
+    auto& child = scope.children[tokens_.text()];
+    if (!child) child = std::make_unique<Subgraph>();
+    tokens_.advance();
+    const std::size_t first = mentions_.size();
+    body(*child);
+    if (mentions_.size() > first) child->unread.push_back({first, mentions_.size()});
+    return {{}, child.get()};
+  }
+
+  void vertex() {
+    if (!tokens_.at_name()) throw tokens_.expected("a vertex");
+    if (tokens_.kind() == DotTokens::Kind::needs_quotes) {
+      throw builder_.error(tokens_.line(), fmt::format("not valid DOT: the name {} needs quotes",
+                                                       quote(tokens_.text())));
+    }
+    mentions_.push_back(builder_.vertex(tokens_.text(), tokens_.line()));
+    tokens_.advance();
+    while (tokens_.take(":")) skip_name("a port");
+  }
+
+  void add_to_set(std::vector<Vertex>& set, std::span<const Span> spans) const {
+    for (const auto& [first, last] : spans)
+      set.insert(set.end(), mentions_.data() + first, mentions_.data() + last);
+    std::ranges::sort(set);
+    set.erase(std::unique(set.begin(), set.end()), set.end());
+  }
+
+  const std::vector<Vertex>& members(const End& end, std::vector<Vertex>& scratch) const {
+    if (end.named != nullptr) {
+      add_to_set(end.named->members, std::exchange(end.named->unread, {}));
+      return end.named->members;
+    }
+    scratch.clear();
+    add_to_set(scratch, {&end.span, 1});
+    return scratch;
+  }
+
+  void join(const End& from, const End& to, std::size_t line) {
+    if (from.empty() || to.empty()) return;
+    const auto& tails = members(from, tails_);
+    const auto& heads = members(to, heads_);
+    // In these two ways a short file can ask for billions of edges.
+    if (std::min(tails.size(), heads.size()) > 1 || from.named != nullptr || to.named != nullptr)
+      joined_ += tails.size() * heads.size();
+    if (joined_ > most_joined) {
+      throw builder_.error(
+          line, fmt::format("edges between subgraphs come to at most {} in all", most_joined));
+    }
+    for (const Vertex tail : tails) {
+      for (const Vertex head : heads) builder_.edge(tail, head, line);
+    }
+  }
+
+  DotTokens tokens_;
+  Builder& builder_;
+  /// The vertex of each name so far, in the file's order.
+  std::vector<Vertex> mentions_;
+  std::vector<Vertex> tails_;
+  std::vector<Vertex> heads_;
+  int depth_ = 0;
+  std::uint64_t joined_ = 0;
+};
 
 }  // namespace
 
-void read_dot(const std::string& file, Builder& builder) {
-  const std::string text = in_boost_dialect(file, builder);
-  limit_joined_groups(text, builder);
-  dot::parser_result graph;
-  if (const auto complaint = parse_dot(text, graph)) {
-    throw builder.error(faulty_line(text, *complaint),
-                        "not valid DOT: " + complaint->substr(0, 160));
-  }
-  for (const auto& edge : graph.edges) {
-    const Vertex from = builder.vertex(edge.source.name, 0);
-    builder.edge(from, builder.vertex(edge.target.name, 0), 0);
-  }
-  for (const auto& [name, attributes] : graph.nodes) builder.vertex(name, 0);
-}
+void read_dot(const std::string& file, Builder& builder) { DotReader(file, builder).graph(); }
 
 }  // namespace ferz::colouring::detail

@@ -54,6 +54,28 @@ TEST_CASE("a graph is read in every format", "[problems]") {
   }
 }
 
+// Each graph is the one that Graphviz makes of the text.
+TEST_CASE("DOT is read as Graphviz reads it", "[problems]") {
+  const std::vector<std::pair<std::string, std::set<std::string>>> cases{
+      {"a -- {b -- c}", {"a", "b", "c", "a-b", "a-c", "b-c"}},
+      {"{a -- {b}} -- c", {"a", "b", "c", "a-b", "a-c", "b-c"}},
+      {"subgraph s {a -- b} c -- subgraph s {}", {"a", "b", "c", "a-b", "a-c", "b-c"}},
+      {"{subgraph s {a}} b -- subgraph s {c}", {"a", "b", "c", "b-c"}},
+      {"subgraph s {a} b -- {subgraph s {c}}", {"a", "b", "c", "b-c"}},
+      {"a -- subgraph s {b} -- c -- subgraph s {d}",
+       {"a", "b", "c", "d", "a-b", "a-d", "b-c", "c-d"}},
+      {"a -- {b, c}; d, b -- c", {"a", "b", "c", "d", "a-b", "a-c", "b-c", "c-d"}},
+      {"a:p:ne -- b:s [x=y; z=\"]\"][w=1] size = \"4,4\" NODE [k=v]", {"a", "b", "a-b"}},
+      {"Z\u00fcrich -- Bern # -- Chur\n", {"Z\u00fcrich", "Bern", "Bern-Z\u00fcrich"}},
+      {"1---2.5--.5", {"1", "-2.5", ".5", "-2.5-1", "-2.5-.5"}},
+      {"\"a\" + /**/ \"b\" \"a\\\nb\" ab <ab> \"node\"", {"ab", "node"}},
+      {R"("a\\" "b\"" "c\n" <<i>"</i>>)", {R"(a\\)", "b\"", R"(c\n)", "<i>\"</i>"}}};
+  for (const auto& [statements, parts] : cases) {
+    CAPTURE(statements);
+    CHECK(parts_of(graph_in("graph {" + statements + "}")) == parts);
+  }
+}
+
 TEST_CASE("vertices may have the names of keywords", "[problems]") {
   CHECK(graph_in("c e\ne p\np c\n").graph.edge_count() == 3);
   CHECK(graph_in("u v\nv w\n").graph.edge_count() == 2);
@@ -84,6 +106,12 @@ TEST_CASE("a bad graph is refused with its line", "[problems]") {
       {"a b\nb c d\n", "file:2: expected two vertices"},
       {"graph {\na -- b\nb -- ;\nc -- d\n}\n", "file:3: not valid DOT"},
       {"graph {\na -- b\n", "file:2: not valid DOT"},
+      {"graph {\n9A -- 9B }", "file:2: not valid DOT: the name '9A' needs quotes"},
+      {"graph {\nv-1 -- v-2 }", "file:2: not valid DOT: the name 'v-1' needs quotes"},
+      {"graph {\na [label=\"x]\nb }", "file:2: not valid DOT: this quote is never closed"},
+      {"graph {\na /* b\n}", "file:2: not valid DOT: this comment is never closed"},
+      {"graph {\na [x=y\nb -- c [z=1] }", "file:3: not valid DOT: expected ']'"},
+      {"graph {a}\ngraph {b}", "file:2: not valid DOT: expected the end"},
       {"graph " + std::string(100'000, '{'), "file:1: subgraphs nest"},
       {"<graphml>\n<graph>\n<node id='a'></graph>", "file:3: not valid XML"},
       {"<graphml><graph><node id='a'/>\n<edge source='a' target='b'/></graph></graphml>",
