@@ -190,8 +190,10 @@ Exit ColourCommand::print(const colouring::Result& result, Output& output) const
     say(fmt::format("no colouring: at least {} colours are needed", result.lower_bound));
     return Exit::negative;
   }
-  if (svg_) write_file(*svg_, colouring::svg_graph(graph_, *result.colouring));
-  if (dot_) write_file(*dot_, colouring::dot_graph(graph_, *result.colouring));
+  FileSet pictures;
+  if (svg_) pictures.add(*svg_, colouring::svg_graph(graph_, *result.colouring));
+  if (dot_) pictures.add(*dot_, colouring::dot_graph(graph_, *result.colouring));
+  pictures.commit();
   if (!settings_.json) {
     say(fmt::format("{}, {}", counted(result.colours, "colour"),
                     result.status == csp::Status::optimal

@@ -149,6 +149,7 @@ Exit SchedulingCommand::search(Output& output) {
 
 /// A partial timetable never replaces a file, and gets no calendars.
 void SchedulingCommand::hand_out(const timetable::detail::Handout& handout) {
+  FileSet files;
   if (output_) {
     std::filesystem::path path = *output_;
     if (std::error_code unknown; handout.partial != nullptr && is_regular_file(path, unknown)) {
@@ -156,13 +157,15 @@ void SchedulingCommand::hand_out(const timetable::detail::Handout& handout) {
       say(fmt::format("{} is kept; the partial timetable goes to {}", *output_, path.string()));
     }
     const bool as_page = output_ends_with(".html") || output_ends_with(".htm");
-    write_file(path, as_page ? page(handout) : text(handout.timetable, handout.partial));
+    files.add(path, as_page ? page(handout) : text(handout.timetable, handout.partial));
   }
-  if (!calendars_ || handout.partial != nullptr) return;
-  make_folder(*calendars_);
-  calendars(handout.timetable, *term_, [&](const std::string& name, const std::string& contents) {
-    write_file(std::filesystem::path(*calendars_) / name, contents);
-  });
+  if (calendars_ && handout.partial == nullptr) {
+    make_folder(*calendars_);
+    calendars(handout.timetable, *term_, [&](const std::string& name, const std::string& contents) {
+      files.add(std::filesystem::path(*calendars_) / name, contents);
+    });
+  }
+  files.commit();
 }
 
 Json SchedulingCommand::answer_fields(const timetable::Result& result) const {

@@ -284,11 +284,13 @@ void StudyCommand::prepare_reports() const {
 
 void StudyCommand::write_reports(const std::vector<lab::Run>& runs,
                                  const std::string& title) const {
-  if (html_) write_file(*html_, lab::html_report(runs, title));
-  if (!plots_) return;
-  for (const auto& [name, plot] : lab::detail::plots(runs)) {
-    write_file(std::filesystem::path(*plots_) / (name + ".svg"), lab::detail::svg(plot));
+  FileSet files;
+  if (html_) files.add(*html_, lab::html_report(runs, title));
+  if (plots_) {
+    for (const auto& [name, plot] : lab::detail::plots(runs))
+      files.add(std::filesystem::path(*plots_) / (name + ".svg"), lab::detail::svg(plot));
   }
+  files.commit();
 }
 
 }  // namespace

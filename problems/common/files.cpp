@@ -69,10 +69,24 @@ void detail::append_file(const fs::path& path, std::string_view contents) {
   if (error != 0) fail_on("write", path, error);
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+void detail::FileSet::add(const fs::path& path, std::string_view contents) {
   check_writable(path);
   if (is_stream(path)) return append_file(path, contents);
-  if (const int error = csp::detail::replace_file(path, contents)) fail_on("write", path, error);
+  Entry& entry = entries_.emplace_back();
+  entry.path = path;
+  if (const int error = entry.draft.write(path, contents)) fail_on("write", path, error);
+}
+
+void detail::FileSet::commit() {
+  for (auto& [path, draft] : entries_) {
+    if (const int error = draft.commit()) fail_on("write", path, error);
+  }
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+  FileSet file;
+  file.add(path, contents);
+  file.commit();
 }
 
 }  // namespace ferz

@@ -114,6 +114,20 @@ TEST_CASE("a full disk is an error that leaves earlier outputs whole, and no dra
   CHECK(outputs_in(shell) == before);
 }
 
+TEST_CASE("a disk that fills among the calendars replaces no file of the timetable", "[apps]") {
+  const support::Shell shell;
+  const std::string command =
+      "ferz timetable lessons.csv --periods 2 --first-valid --output out/week.csv --calendars out "
+      "--start-date 2027-01-04 --times 9:00-10:00,10:00-11:00";
+  write_small_problems(shell);
+  shell.output("mkdir out; " + command);
+  const auto before = outputs_in(shell);
+  // The timetable fits in one block, and its calendars do not.
+  shell.write("lessons.csv", "subject,teacher,class,per_week\nArt,Ash,7A,9\n");
+  CHECK_THAT(shell.refusal("ulimit -f 1; " + command), Catch::EndsWith(".ics: File too large\n"));
+  CHECK(outputs_in(shell) == before);
+}
+
 TEST_CASE("a disk that fills during a study leaves whole rows", "[apps]") {
   const support::Shell shell;
   CHECK_THAT(shell.refusal("ulimit -f 1; ferz study queens 4 --repeat 9 --csv runs.csv"),

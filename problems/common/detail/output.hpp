@@ -1,10 +1,29 @@
 #pragma once
 
+#include <list>
+
 #include "csp/base/detail/replace_file.hpp"
 #include "problems/common/files.hpp"
 
 namespace ferz {
 inline namespace detail {
+
+/// Files that belong together. None is replaced until all are written, so a full disk does not
+/// leave some old and some new. Each call throws as `write_file` does.
+class FileSet {
+ public:
+  /// A device or a pipe is written at once.
+  void add(const std::filesystem::path& path, std::string_view contents);
+  void commit();
+
+ private:
+  struct Entry {
+    std::filesystem::path path;
+    csp::detail::Draft draft;
+  };
+
+  std::list<Entry> entries_;
+};
 
 /// Adds to the end of a file that exists. Throws Error, and then has added nothing.
 void append_file(const std::filesystem::path& path, std::string_view contents);
