@@ -77,7 +77,11 @@ Session SessionPlan::Contents::on(const detail::Diary& days) const {
   Problem& problem = session.problem;
   problem.days = days.days;
   problem.periods_per_day = days.periods_per_day;
-  validate(problem);
+  if (days.last_row) {
+    detail::validate_at(*days.last_row, problem);
+  } else {
+    validate(problem);
+  }
   session.sittings = days.sittings;
   std::vector<bool> open(problem.periods());
   problem.period_names.resize(open.size());
@@ -93,7 +97,7 @@ Session SessionPlan::Contents::on(const detail::Diary& days) const {
   }
   for (Event& exam : problem.events) exam.periods = open;
   rules.apply(days, session);
-  validate(problem);
+  if (!rules.rows.empty()) detail::validate_at(rules.rows.back().record(), problem);
   return session;
 }
 

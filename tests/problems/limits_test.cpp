@@ -124,6 +124,21 @@ TEST_CASE("nor for a huge faculty or session", "[problems]") {
       "f:1000001: a solution has at most 1000000 lines");
 }
 
+TEST_CASE("periods or rules that make a session too large are named", "[problems]") {
+  const auto refusal = [](const std::string& periods, const std::string& rules) {
+    LongFile enrolments("student,exam\n" + for_each_number("s{0},e{0}\n", 2000));
+    LongFile rooms("room,seats\n" + for_each_number("r{0},9\n", 400));
+    LongFile dates("date\n2027-01-04\n" + periods);
+    LongFile wishes("rule,exam\n" + rules);
+    return tt::SessionPlan({&enrolments.lines(), &dates.lines(), &rooms.lines(), &wishes.lines()})
+        .dated();
+  };
+  CHECK_THROWS_WITH(refusal("2027-12-31\n2027-01-05\n", ""),
+                    Catch::StartsWith("f:3: the timetable is too large"));
+  CHECK_THROWS_WITH(refusal("", "same time,all\nsame time,all\nsame time,all\n"),
+                    Catch::StartsWith("f:4: the timetable is too large"));
+}
+
 TEST_CASE("rules are kept only while there is room for them", "[problems]") {
   tt::Problem problem{.periods_per_day = 10'000};
   tt::detail::RuleStore store(problem, 1 << 20);

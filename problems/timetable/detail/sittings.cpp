@@ -142,6 +142,7 @@ Diary read_diary(Lines& lines, std::vector<std::string>& warnings) {
     if (diary.days > 366) throw record->error("this date is over a year after the first");
     diary.sittings.push_back(sitting);
   }
+  diary.last_row = *listed.back().second;
   for (Sitting& sitting : diary.sittings) {
     sitting.period +=
         static_cast<int>((*sitting.date - *diary.sittings[0].date).count()) * diary.periods_per_day;

@@ -15,6 +15,8 @@ struct Diary {
   bool has_days = true;
   /// Whether there may be more periods later.
   bool tentative = false;
+  /// In a file, the row of the last period.
+  std::optional<Record> last_row;
 };
 
 /// Sittings named 1 to `count`, one after another.

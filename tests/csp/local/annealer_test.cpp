@@ -1,0 +1,29 @@
+#include "csp/local/detail/annealer.hpp"
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+
+#include "csp/csp.hpp"
+
+TEST_CASE("an annealer that is caught in a violation goes back to a solution", "[csp]") {
+  // The costs lure the bits away from all being equal, and no slope leads back.
+  constexpr int bit_count = 40;
+  constexpr csp::Cost lure = 1'000'000;
+  csp::Model model;
+  const auto bits = model.int_vars(bit_count, 0, 1);
+  model.add(
+      csp::predicate(bits, [](auto v) { return std::ranges::count(v, v[0]) == std::ssize(v); }));
+  std::vector<csp::CostTermPtr> terms;
+  for (int i = 0; i < bit_count; ++i)
+    terms.push_back(csp::price({bits[i]}, [i](auto v) { return v[0] == i % 2 ? lure : 0; }));
+  // These are all that a solution can improve.
+  for (const csp::Var spare : model.int_vars(20, 0, 1))
+    terms.push_back(csp::price({spare}, [](auto v) { return v[0]; }));
+
+  csp::detail::Landscape landscape(model, terms, false);
+  landscape.jump(std::vector<csp::Value>(model.variable_count(), 1));
+  csp::Random random(GENERATE(1, 2, 3));
+  csp::detail::BestSoFar best({});
+  csp::detail::Annealer(landscape, random, {}).cool(100'000, 1e9, csp::detail::Stop(), best);
+  CHECK(best.cost() == lure * bit_count / 2);
+}
