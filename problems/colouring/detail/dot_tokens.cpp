@@ -81,7 +81,9 @@ void DotTokens::drop(std::size_t length) {
 void DotTokens::drop_comments() {
   while (true) {
     drop(rest_.find_first_not_of(" \t\r\n"));
-    if (rest_.starts_with("/*")) {
+    if (rest_.starts_with(hard_space)) {
+      drop(hard_space.size());
+    } else if (rest_.starts_with("/*")) {
       const auto end = rest_.find("*/", 2);
       if (end == std::string_view::npos) throw unclosed("comment");
       drop(end + 2);
@@ -97,6 +99,7 @@ void DotTokens::drop_comments() {
 void DotTokens::read_word() {
   constexpr std::array keywords{"digraph", "edge", "graph", "node", "strict", "subgraph"};
   for (; !rest_.empty() && !starts_edge_sign(rest_); rest_.remove_prefix(1)) {
+    if (rest_.starts_with(hard_space)) break;
     const char c = rest_[0];
     if (!is_dot_letter(c) && !is_dot_digit(c) && c != '.' && c != '-') break;
     text_ += c;

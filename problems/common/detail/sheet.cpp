@@ -15,16 +15,6 @@ namespace {
 constexpr std::size_t most_title_lines = 200;
 constexpr std::string_view sheet_separators = ",;\t";
 
-/// Also without the spaces that do not break, which come along from web pages.
-std::string_view trim_cell(std::string_view cell) {
-  constexpr std::string_view hard_space = "\xc2\xa0";
-  for (cell = trim(cell); cell.starts_with(hard_space) || cell.ends_with(hard_space);
-       cell = trim(cell)) {
-    cell = cell.substr(cell.starts_with(hard_space) ? 2 : 0, cell.size() - 2);
-  }
-  return cell;
-}
-
 std::string heading_key(std::string_view heading) {
   std::string key = folded(heading);
   std::replace_if(
@@ -184,7 +174,7 @@ const Record* Sheet::next() {
     for (std::size_t i = 0; i < positions_.size(); ++i) {
       if (!positions_[i]) continue;
       std::string& cell = record_.cells_[i].second;
-      cell = *positions_[i] < row->size() ? trim_cell((*row)[*positions_[i]]) : "";
+      cell = *positions_[i] < row->size() ? trim((*row)[*positions_[i]]) : "";
       if (cell.size() > max_bytes_[i])
         throw record_.error(fmt::format("a cell has at most {} bytes", max_bytes_[i]));
       if (!is_utf8(cell))
@@ -202,7 +192,7 @@ std::vector<std::string> names_in(std::string_view cell) {
   if (cell.empty()) return names;
   for (std::size_t first = 0; first <= cell.size();) {
     const std::size_t end = std::min(cell.find('+', first), cell.size());
-    if (names.emplace_back(trim_cell(cell.substr(first, end - first))).empty() || cell[0] == '=')
+    if (names.emplace_back(trim(cell.substr(first, end - first))).empty() || cell[0] == '=')
       return {std::string(cell)};
     first = end + 1;
   }

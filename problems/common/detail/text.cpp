@@ -12,9 +12,17 @@ inline namespace detail {
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n\f\v";
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  while (true) {
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    text = text.substr(0, text.find_last_not_of(blanks) + 1);
+    if (text.starts_with(hard_space)) {
+      text.remove_prefix(hard_space.size());
+    } else if (text.ends_with(hard_space)) {
+      text.remove_suffix(hard_space.size());
+    } else {
+      return text;
+    }
+  }
 }
 
 std::string lower_case(std::string_view text) {
@@ -26,11 +34,16 @@ std::string lower_case(std::string_view text) {
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  const bool at_spaces = separators.find(' ') != std::string_view::npos;
   std::vector<std::string_view> pieces;
-  for (auto first = text.find_first_not_of(separators); first != std::string_view::npos;) {
-    const auto end = std::min(text.find_first_of(separators, first), text.size());
-    pieces.push_back(text.substr(first, end - first));
-    first = text.find_first_not_of(separators, end);
+  while (!text.empty()) {
+    const auto stretch = text.substr(0, at_spaces ? text.find(hard_space) : text.size());
+    for (auto first = stretch.find_first_not_of(separators); first != std::string_view::npos;) {
+      const auto last = stretch.find_first_of(separators, first);
+      pieces.push_back(stretch.substr(first, last - first));
+      first = stretch.find_first_not_of(separators, last);
+    }
+    text.remove_prefix(std::min(stretch.size() + hard_space.size(), text.size()));
   }
   return pieces;
 }

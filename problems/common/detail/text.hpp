@@ -9,6 +9,10 @@
 namespace ferz {
 inline namespace detail {
 
+/// The space that does not break comes along from web pages, and is read as the space it looks
+/// like.
+inline constexpr std::string_view hard_space = "\xc2\xa0";
+
 /// Without the blanks at both ends.
 std::string_view trim(std::string_view text);
 
