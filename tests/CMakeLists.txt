@@ -58,4 +58,6 @@ if(NOT FERZ_QUICK_TESTS)
                      -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
   endforeach()
+  # The longest start first, so that no core is idle at the end.
+  set_tests_properties(slow package-install PROPERTIES COST 100)
 endif()

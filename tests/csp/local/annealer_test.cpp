@@ -14,6 +14,7 @@ TEST_CASE("an annealer that is caught in a violation goes back to a solution", "
   model.add(
       csp::predicate(bits, [](auto v) { return std::ranges::count(v, v[0]) == std::ssize(v); }));
   std::vector<csp::CostTermPtr> terms;
+  terms.reserve(bit_count);
   for (int i = 0; i < bit_count; ++i)
     terms.push_back(csp::price({bits[i]}, [i](auto v) { return v[0] == i % 2 ? lure : 0; }));
   // These are all that a solution can improve.
