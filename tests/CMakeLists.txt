@@ -19,7 +19,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.c
 list(FILTER sources EXCLUDE REGEX "/fuzz/main\\.cpp$")
 add_executable(ferz-tests ${sources})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2 hwy::hwy
+target_link_libraries(ferz-tests PRIVATE ferz::lab ferz_flatzinc Catch2::Catch2
                       nlohmann_json::nlohmann_json)
 target_compile_definitions(ferz-tests PRIVATE ${definitions})
 # Optimising the tests would take longer than it saves.

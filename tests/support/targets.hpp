@@ -1,10 +1,8 @@
 #pragma once
 
-#include "csp/packed/detail/targets.hpp"
-// Only after the choice of targets.
-#include <hwy/targets.h>
-
 #include <catch2/catch.hpp>
+
+#include "csp/packed/detail/targets.hpp"
 
 namespace support {
 
@@ -12,15 +10,11 @@ namespace support {
 template <typename Test>
 void on_every_target(const Test& test) {
   struct Restore {
-    ~Restore() { choose(0); }
-    static void choose(std::int64_t target) {
-      hwy::SetSupportedTargetsForTest(target);
-      hwy::GetChosenTarget().DeInit();
-    }
+    ~Restore() { csp::detail::chosen_target() = &csp::detail::usable_targets().front(); }
   } restore;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    Restore::choose(target);
-    INFO("SIMD target " << hwy::TargetName(target));
+  for (const auto& target : csp::detail::usable_targets()) {
+    csp::detail::chosen_target() = &target;
+    INFO("SIMD target " << target.name);
     test();
   }
 }

@@ -222,11 +222,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace csp::detail {
 
-HWY_EXPORT(make_frontier);
-
 std::unique_ptr<FrontierKernel> FrontierKernel::make(const Windows& windows, std::uint32_t depth,
                                                      Goal goal, const Stop& stop) {
-  return HWY_DYNAMIC_DISPATCH(make_frontier)(windows, depth, goal, stop);
+  return FERZ_CHOSEN_KERNEL(make_frontier)(windows, depth, goal, stop);
 }
 
 }  // namespace csp::detail

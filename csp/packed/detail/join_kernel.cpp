@@ -5,7 +5,6 @@
 
 #include "csp/packed/detail/join_kernel.hpp"
 
-#include <hwy/aligned_allocator.h>
 #include <hwy/cache_control.h>
 
 #include <algorithm>
@@ -92,14 +91,18 @@ class Join final : public JoinKernel {
       if (size + padding > capacity_) {
         capacity_ = size + size / 2 + padding;
         data_.reset();
-        data_ = hwy::AllocateAligned<Pattern>(capacity_);
-        if (!data_) throw std::bad_alloc();
+        data_.reset(static_cast<Pattern*>(::operator new(capacity_ * sizeof(Pattern), alignment)));
       }
       return data();
     }
 
    private:
-    hwy::AlignedFreeUniquePtr<Pattern[]> data_;  // NOLINT(*-avoid-c-arrays)
+    static constexpr std::align_val_t alignment{64};
+    struct Free {
+      void operator()(Pattern* data) const { ::operator delete(data, alignment); }
+    };
+
+    std::unique_ptr<Pattern, Free> data_;
     std::size_t capacity_ = 0;
   };
 
@@ -290,10 +293,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace csp::detail {
 
-HWY_EXPORT(make_join);
-
 std::unique_ptr<JoinKernel> JoinKernel::make(const Stop& stop) {
-  return HWY_DYNAMIC_DISPATCH(make_join)(stop);
+  return FERZ_CHOSEN_KERNEL(make_join)(stop);
 }
 
 }  // namespace csp::detail

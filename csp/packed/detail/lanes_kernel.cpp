@@ -187,10 +187,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace csp::detail {
 
-HWY_EXPORT(make_lanes);
-
 std::unique_ptr<LanesKernel> LanesKernel::make(const Sweep& sweep, const Stop& stop) {
-  return HWY_DYNAMIC_DISPATCH(make_lanes)(sweep, stop);
+  return FERZ_CHOSEN_KERNEL(make_lanes)(sweep, stop);
 }
 
 }  // namespace csp::detail
