@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "csp/base/error.hpp"
+#include "csp/parallel/detail/seats.hpp"
 
 namespace csp::detail {
 namespace {
@@ -45,8 +46,10 @@ unsigned thread_count(unsigned wanted) {
 
 void on_threads(unsigned threads, Stop& stop, const std::function<void()>& work) {
   if (threads <= 1) return work();
+  Seats seats(threads);
   fork_and_join(threads, [&] {
     try {
+      seats.take();
       work();
     } catch (...) {
       stop.request();
