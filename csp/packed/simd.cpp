@@ -10,10 +10,11 @@ namespace {
 
 std::vector<Target> find_targets() {
   std::vector<Target> found;
-  const auto offer = [&](std::size_t place, std::int64_t target, bool runs_here) {
-    if (runs_here && (HWY_TARGETS & target) != 0) found.push_back({place, hwy::TargetName(target)});
-  };
 #if HWY_ARCH_X86
+  const auto offer = [&](std::size_t place, std::int64_t target, bool runs_here) {
+    if (runs_here && (HWY_TARGETS & target) != 0 && target != HWY_STATIC_TARGET)
+      found.push_back({place, hwy::TargetName(target)});
+  };
   // These are the features that hwy/ops/set_macros-inl.h turns on for each target, less those for
   // ciphers and half floats, which no kernel uses. They include the operating system's support.
   __builtin_cpu_init();
@@ -28,8 +29,7 @@ std::vector<Target> find_targets() {
   offer(2, HWY_SSE4, sse4);
 #endif
   // The compiler's own target, such as NEON or plain C++.
-  offer(3, HWY_STATIC_TARGET,
-        found.empty() || found.back().name != hwy::TargetName(HWY_STATIC_TARGET));
+  found.push_back({3, hwy::TargetName(HWY_STATIC_TARGET)});
   return found;
 }
 

@@ -8,8 +8,6 @@
 namespace ferz::colouring::detail {
 namespace {
 
-bool is_dot_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// Every byte beyond ASCII is a letter.
 bool is_dot_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
@@ -22,7 +20,7 @@ bool starts_edge_sign(std::string_view text) {
 bool is_dot_id(std::string_view word) {
   if (is_dot_letter(word[0])) return word.find_first_of("-.") == std::string_view::npos;
   if (word[0] == '-') word.remove_prefix(1);
-  const auto digits = std::ranges::count_if(word, is_dot_digit);
+  const auto digits = std::ranges::count_if(word, is_digit);
   const bool has_point = word.find('.') != std::string_view::npos;
   return digits > 0 && digits + (has_point ? 1 : 0) == std::ssize(word);
 }
@@ -101,7 +99,7 @@ void DotTokens::read_word() {
   for (; !rest_.empty() && !starts_edge_sign(rest_); rest_.remove_prefix(1)) {
     if (rest_.starts_with(hard_space)) break;
     const char c = rest_[0];
-    if (!is_dot_letter(c) && !is_dot_digit(c) && c != '.' && c != '-') break;
+    if (!is_dot_letter(c) && !is_digit(c) && c != '.' && c != '-') break;
     text_ += c;
   }
   if (text_.empty()) return;

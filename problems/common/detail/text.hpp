@@ -13,6 +13,8 @@ inline namespace detail {
 /// like.
 inline constexpr std::string_view hard_space = "\xc2\xa0";
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// Without the blanks at both ends.
 std::string_view trim(std::string_view text);
 

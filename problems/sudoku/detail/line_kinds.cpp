@@ -1,6 +1,7 @@
 #include "problems/sudoku/detail/line_kinds.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "problems/common/detail/csv.hpp"
 #include "problems/common/detail/text.hpp"
@@ -29,7 +30,7 @@ std::string_view without_comment(std::string_view text) {
 /// Blanks out Unicode's box-drawing characters and no-break spaces.
 std::string without_drawing(std::string_view text) {
   std::string plain(text);
-  for (const std::string_view lead : {"\xe2\x94", "\xe2\x95", "\xc2\xa0"}) {
+  for (const auto lead : std::array<std::string_view, 3>{"\xe2\x94", "\xe2\x95", hard_space}) {
     const std::size_t length = lead[0] == '\xe2' ? 3 : 2;
     for (auto at = plain.find(lead); at != std::string::npos; at = plain.find(lead, at)) {
       plain.replace(at, length, length, length == 3 ? '|' : ' ');
