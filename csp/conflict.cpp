@@ -3,6 +3,8 @@
 
 #include "csp/conflict.hpp"
 
+#include <map>
+
 #include "csp/constraints/logic.hpp"
 #include "csp/detail/plan.hpp"
 #include "csp/model/detail/access.hpp"
@@ -18,13 +20,14 @@ ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rul
   const Budget budget(options.limits);
   Model switched = model;
   std::vector<Atom> suspects;
+  const auto switches = switched.bool_vars(rules.size());
   for (const Rule& rule : rules) {
-    suspects.push_back(switched.bool_var() == 1);
+    suspects.push_back(switches[suspects.size()] == 1);
     for (const auto& constraint : rule.constraints) {
       for (const Var var : constraint ? constraint->variables() : std::vector<Var>()) {
         detail::registry_of(model).require(var);
       }
-      switched.add(implies(suspects.back(), constraint));
+      switched.add(implies(suspects.back(), constraint), rule.name);
     }
   }
   const detail::Setup setup = detail::learning_setup(switched,
@@ -61,6 +64,19 @@ ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rul
   result.stats = solver.stats();
   result.stats.seconds = budget.seconds();
   return result;
+}
+
+ConflictResult detail::conflict_of_names(const Model& model, const Options& options) {
+  std::vector<Rule> rules;
+  std::map<std::string_view, std::size_t> positions;
+  const auto names = model.constraint_names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) continue;
+    const auto [entry, is_new] = positions.try_emplace(names[i], rules.size());
+    if (is_new) rules.push_back({names[i]});
+    rules[entry->second].constraints.push_back(model.constraints()[i]);
+  }
+  return minimal_conflict(ModelAccess::without_named_constraints(model), rules, options);
 }
 
 }  // namespace csp

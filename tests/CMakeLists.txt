@@ -76,6 +76,8 @@ if(NOT FERZ_QUICK_TESTS)
     # Without optimisation nothing is inlined.
     set_tests_properties(machine-code PROPERTIES DISABLED $<NOT:$<CONFIG:Release>>)
   endif()
+  add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/csp/constraints/misuse.sh
+                               ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR})
   add_subdirectory(docs)
   add_subdirectory(fuzz)
   set(routes install)

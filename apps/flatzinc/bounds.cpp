@@ -257,8 +257,11 @@ void Bounds::revise_global(const Call& call) {
     narrow_all(0, of(a[1]).min, of(a[1]).max);
   } else if (name == "ferz_count" || name == "ferz_cardinalities") {
     narrow_all(2, 0, length(0));
-  } else if (name == "ferz_circuit" || name == "ferz_subcircuit") {
+  } else if (name == "ferz_circuit" || name == "ferz_subcircuit" || name == "ferz_routes") {
     narrow_all(0, of(a[1]).min, of(a[1]).max + length(0));
+  } else if (name == "ferz_bin_packing") {
+    narrow_all(0, of(a[1]).min, of(a[1]).max + length(3));
+    narrow_all(3, 0, length(2) == 0 ? 0 : of(a[2]).max * length(2));
   } else if (name == "ferz_inverse") {
     narrow_all(0, of(a[1]).min, of(a[1]).max + length(2));
     narrow_all(2, of(a[3]).min, of(a[3]).max + length(0));

@@ -28,12 +28,16 @@ bool only_compares(const Call& call, const Bounds& bounds) {
                                                     "ferz_lex_less",
                                                     "ferz_lex_at_most",
                                                     "ferz_count",
+                                                    "ferz_value_precedence",
                                                     "array_var_int_element",
                                                     "fzn_all_different_int",
                                                     "ferz_cardinalities"};
-  if (call.name == "ferz_disjunctive") return bounds.fits(call.arguments[1]);
-  if (call.name == "ferz_cumulative") {
+  if (call.name.starts_with("ferz_disjunctive")) return bounds.fits(call.arguments[1]);
+  if (call.name.starts_with("ferz_cumulative")) {
     return bounds.fits(call.arguments[1]) && bounds.fits(call.arguments[2]);
+  }
+  if (call.name == "ferz_no_overlap") {
+    return bounds.fits(call.arguments[2]) && bounds.fits(call.arguments[3]);
   }
   return comparing.contains(split_name(call.name).first);
 }

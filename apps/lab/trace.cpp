@@ -174,6 +174,10 @@ csp::Observer& Trace::add_search(const csp::Model& model, const csp::Options& op
     }
     has_empty_domain = has_empty_domain || domain.size() == 0;
   }
+  for (auto i = view_.names.size(); i < model.variable_names().size(); ++i) {
+    const std::string& name = model.variable_names()[i];
+    view_.names.push_back(name.empty() ? fmt::format("x{}", i + 1) : name);
+  }
   Recorder& recorder = *searches_.emplace_back(
       std::make_unique<Recorder>(start_json(model, options, label), max_events_));
   // Such a model is answered without a search.

@@ -33,7 +33,8 @@ struct View {
   std::string title = "A search";
   /// The model must have the shape that it describes.
   Kind kind = Kind::table;
-  /// Of the variables, in order. Those beyond the list are x1, x2, ... by their position.
+  /// Of the variables, in order. Those beyond the list have their names in the model, or else are
+  /// x1, x2, ... by their position.
   std::vector<std::string> names;
   /// For a grid: how the values are written, from 1, and the region of each cell.
   std::vector<std::string> symbols;

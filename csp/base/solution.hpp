@@ -22,11 +22,18 @@ class Solution {
     return values_[term.var().index()] + term.offset();
   }
 
-  /// The values of any range of variables or terms, in its order.
+  /// The same for any expression. Throws Error if it is undefined.
+  template <detail::NoTerm Expression>
+  [[nodiscard]] auto value(const Expression& expression) const
+      -> decltype(value_in(*this, expression)) {
+    return value_in(*this, expression);
+  }
+
+  /// The values of any range of variables, terms or expressions, in its order.
   template <typename Terms>
   [[nodiscard]] std::vector<Value> values(Terms&& terms) const {
     std::vector<Value> result;
-    for (const Term term : std::forward<Terms>(terms)) result.push_back(value(term));
+    for (const auto& term : std::forward<Terms>(terms)) result.push_back(value(term));
     return result;
   }
 

@@ -46,6 +46,11 @@ class Term {
   Value offset_ = 0;
 };
 
+namespace detail {
+template <typename T>
+concept NoTerm = !std::convertible_to<const T&, Term>;
+}
+
 /// What `==` and `!=` make of two variables or terms. A model takes it as a constraint on their
 /// values, or in an expression as 1 if that holds and else 0. Used as a `bool`, it says whether the
 /// two are the same handle.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "csp/base/arguments.hpp"
 #include "csp/core/constraint.hpp"
 
 namespace csp {
@@ -16,7 +17,7 @@ ConstraintPtr all_different(std::vector<Term> terms,
                             Consistency consistency = Consistency::automatic);
 
 /// The same for any range of variables or terms.
-template <typename Terms>
+template <detail::RangeOf<Term> Terms>
 ConstraintPtr all_different(Terms&& terms, Consistency consistency = Consistency::automatic) {
   std::vector<Term> list;
   if constexpr (requires { terms.size(); }) list.reserve(static_cast<std::size_t>(terms.size()));

@@ -7,6 +7,7 @@
 
 #include "csp/base/detail/intervals.hpp"
 #include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 
@@ -179,10 +180,10 @@ class ImageShaver final : public Propagator {
 
 using Exact = bool (*)(detail::Wide x, detail::Wide y, detail::Wide result);
 
-ConstraintPtr function_of(const std::array<Operand, 3>& operands, Image image, Exact exact,
-                          bool divides = false) {
+ConstraintPtr function_of(detail::Naming naming, const std::array<Operand, 3>& operands,
+                          Image image, Exact exact, bool divides = false) {
   return detail::define(
-      detail::operands(operands),
+      std::move(naming), detail::operands(operands),
       [exact](std::span<const Value> v) { return exact(v[0], v[1], v[2]); },
       [=](Propagators& out) {
         const auto divisor = operands[1].term;
@@ -204,32 +205,48 @@ bool is_power(detail::Wide base, detail::Wide exponent, detail::Wide result) {
 
 }  // namespace
 
+Interval detail::image_of(Application::Function function, Interval x, Interval y) {
+  switch (function) {
+    case Application::Function::product:
+      return product_image(x, y);
+    case Application::Function::quotient:
+      return quotient_image(x, y);
+    case Application::Function::modulo:
+      return modulo_image(x, y);
+    default:
+      return absolute_image(x, y);
+  }
+}
+
 ConstraintPtr product(Operand x, Operand y, Operand result) {
   const Exact exact = [](auto a, auto b, auto c) { return a * b == c; };
   if (x.term && y.term && *x.term == *y.term) {
-    return function_of({x, 0, result}, square_image,
+    return function_of(detail::called("product", x, y, result), {x, 0, result}, square_image,
                        [](auto a, auto, auto c) { return a * a == c; });
   }
-  return function_of({x, y, result}, product_image, exact);
+  return function_of(detail::called("product", x, y, result), {x, y, result}, product_image, exact);
 }
 
 ConstraintPtr quotient(Operand x, Operand y, Operand result) {
   const Exact exact = [](auto a, auto b, auto c) { return b != 0 && a / b == c; };
-  return function_of({x, y, result}, quotient_image, exact, true);
+  return function_of(detail::called("quotient", x, y, result), {x, y, result}, quotient_image,
+                     exact, true);
 }
 
 ConstraintPtr modulo(Operand x, Operand y, Operand result) {
   const Exact exact = [](auto a, auto b, auto c) { return b != 0 && a % b == c; };
-  return function_of({x, y, result}, modulo_image, exact, true);
+  return function_of(detail::called("modulo", x, y, result), {x, y, result}, modulo_image, exact,
+                     true);
 }
 
 ConstraintPtr power(Operand base, Operand exponent, Operand result) {
-  return function_of({base, exponent, result}, power_image, is_power);
+  return function_of(detail::called("power", base, exponent, result), {base, exponent, result},
+                     power_image, is_power);
 }
 
 ConstraintPtr absolute(Term x, Operand result) {
   const Exact exact = [](auto a, auto, auto c) { return (a < 0 ? -a : a) == c; };
-  return function_of({x, 0, result}, absolute_image, exact);
+  return function_of(detail::called("absolute", x, result), {x, 0, result}, absolute_image, exact);
 }
 
 }  // namespace csp

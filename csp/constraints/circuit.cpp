@@ -149,10 +149,11 @@ Value cycle_length(std::span<const Value> next) {
 
 ConstraintPtr cycle_over(Terms next, bool all) {
   all = all && next.size() > 1;
+  auto naming = detail::called(all ? "circuit" : "subcircuit", next);
   auto operands = detail::operands(next);
   const auto distinct = all_different(next);
   return detail::define(
-      std::move(operands),
+      std::move(naming), std::move(operands),
       [all](std::span<const Value> values) {
         return cycle_length(values) >= (all ? std::ssize(values) : 0);
       },

@@ -63,6 +63,8 @@ class Disjunction final : public Constraint {
     return atoms_.size() == 1;
   }
 
+  [[nodiscard]] Call as_call() const override { return {"any_of", {atoms_}}; }
+
  private:
   std::vector<Atom> atoms_;
 };
@@ -82,11 +84,12 @@ ConstraintPtr implies(const Atom& condition, const Atom& consequence) {
 ConstraintPtr iff(const Atom& left, const Atom& right) { return iff_any(left, {right}); }
 
 ConstraintPtr iff_any(const Atom& result, std::vector<Atom> atoms) {
+  auto naming = detail::called("iff_any", result, atoms);
   auto operands = detail::operands(detail::variables_of(atoms), result.var);
   auto meaning = [atoms, result](std::span<const Value> values) {
     return (detail::count_holding(atoms, values) > 0) == result.holds(values.back());
   };
-  return detail::define(std::move(operands), std::move(meaning),
+  return detail::define(std::move(naming), std::move(operands), std::move(meaning),
                         [atoms = std::move(atoms), result](Propagators& out) {
                           for (const Atom& atom : atoms) detail::post_clause({!atom, result}, out);
                           auto all = atoms;

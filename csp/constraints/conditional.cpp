@@ -1,7 +1,9 @@
 // Any constraint under a condition.
 
+#include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/logic.hpp"
+#include "csp/core/call.hpp"
 
 namespace csp {
 namespace {
@@ -71,20 +73,45 @@ class Conditional final : public Constraint {
     if (both_ways_) Constraint::post(consistency, out);
   }
 
+  [[nodiscard]] Call as_call() const override {
+    return {both_ways_ ? "iff" : "implies", {condition_, inner_}};
+  }
+
  private:
   Atom condition_;
   ConstraintPtr inner_;
   bool both_ways_;
 };
 
+ConstraintPtr under(const Atom& condition, ConstraintPtr inner, bool both_ways) {
+  const auto* nested = dynamic_cast<const detail::NestedConstraint*>(inner.get());
+  const auto* compared = dynamic_cast<const detail::NestedComparison*>(nested);
+  // Checkpoints know a model by its variables, so a comparison of depth 0 must get none here.
+  if (nested == nullptr ||
+      (compared != nullptr && compared->comparison().difference.depth() == 0)) {
+    return std::make_shared<Conditional>(condition, std::move(inner), both_ways);
+  }
+  if (compared != nullptr && !compared->is_conditional()) {
+    return std::make_shared<detail::NestedComparison>(compared->comparison(), condition, both_ways);
+  }
+  return detail::nest(std::make_shared<Conditional>(condition, inner, both_ways),
+                      [=](Model& model) {
+                        auto parts = detail::flattened(model, inner);
+                        if (both_ways) parts = {detail::conjunction(parts)};
+                        for (ConstraintPtr& part : parts)
+                          part = under(condition, std::move(part), both_ways);
+                        return parts;
+                      });
+}
+
 }  // namespace
 
 ConstraintPtr implies(const Atom& condition, ConstraintPtr constraint) {
-  return std::make_shared<Conditional>(condition, std::move(constraint), false);
+  return under(condition, std::move(constraint), false);
 }
 
 ConstraintPtr iff(const Atom& condition, ConstraintPtr constraint) {
-  return std::make_shared<Conditional>(condition, std::move(constraint), true);
+  return under(condition, std::move(constraint), true);
 }
 
 }  // namespace csp

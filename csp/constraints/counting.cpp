@@ -1,8 +1,10 @@
 #include "csp/constraints/counting.hpp"
 
-#include <set>
+#include <map>
 
 #include "csp/constraints/detail/definition.hpp"
+#include "csp/constraints/detail/nested.hpp"
+#include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/linear.hpp"
 
@@ -68,10 +70,11 @@ class AtomCounter final : public Propagator {
 }  // namespace
 
 ConstraintPtr how_many(std::vector<Atom> atoms, Operand total) {
+  auto naming = detail::called("how_many", atoms, total);
   auto operands = detail::operands(detail::variables_of(atoms), total);
   const auto list = std::make_shared<const std::vector<Atom>>(std::move(atoms));
   return detail::define(
-      std::move(operands),
+      std::move(naming), std::move(operands),
       [list](std::span<const Value> values) {
         return detail::count_holding(*list, values) == values.back();
       },
@@ -88,27 +91,36 @@ ConstraintPtr occurrences(const Terms& terms, detail::Whole value, Operand total
 }
 
 ConstraintPtr cardinalities(const Terms& terms, const std::vector<Value>& values,
-                            const std::vector<Operand>& totals) {
+                            const std::vector<Operand>& totals, Consistency consistency) {
   if (values.size() != totals.size()) throw Error("cardinalities need one total for each value");
   std::vector<ConstraintPtr> parts;
-  std::set<Value> seen;
-  Linear counted;
+  std::map<Value, Operand> first_totals;
   for (std::size_t i = 0; i < values.size(); ++i) {
     parts.push_back(occurrences(terms, values[i], totals[i]));
-    if (!seen.insert(values[i]).second) continue;
-    counted += totals[i].term ? Linear(*totals[i].term) : Linear(totals[i].number);
+    first_totals.try_emplace(values[i], totals[i]);
+  }
+  Linear counted;
+  std::vector<Value> distinct;
+  std::vector<Operand> their_totals;
+  for (const auto& [value, total] : first_totals) {
+    counted += detail::expression_of(total);
+    distinct.push_back(value);
+    their_totals.push_back(total);
   }
   parts.push_back(to_constraint(counted <= std::ssize(terms)));
   return detail::define(
-      detail::operands(terms, totals),
+      detail::called("cardinalities", terms, values, totals), detail::operands(terms, totals),
       [values](std::span<const Value> all) {
         const auto list = all.first(all.size() - values.size());
         return std::equal(values.begin(), values.end(), list.end(), [&](Value value, Value total) {
           return std::count(list.begin(), list.end(), value) == total;
         });
       },
-      [parts = std::move(parts)](Propagators& out) {
+      [=, parts = std::move(parts)](Propagators& out) {
         for (const auto& part : parts) part->post(Consistency::automatic, out);
+        if (distinct.empty() || distinct.size() > detail::most_flow_values) return;
+        out.push_back(detail::cardinality_flow(terms, distinct, their_totals,
+                                               consistency == Consistency::domain));
       });
 }
 

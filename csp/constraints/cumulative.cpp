@@ -1,26 +1,20 @@
 // Timetabling: a task that cannot start after its earliest end is sure to run in between, and those
 // parts add up to a profile. Explanations name single times (Schutt et al., 2011).
 
-#include "csp/constraints/detail/definition.hpp"
-#include "csp/constraints/detail/reasoning.hpp"
-#include "csp/constraints/scheduling.hpp"
+#include "csp/constraints/detail/tasks.hpp"
 
 namespace csp {
 namespace {
 
 class Timetabling final : public Propagator {
  public:
-  Timetabling(std::span<const Task> tasks, Operand capacity)
+  Timetabling(std::span<const OptionalTask> tasks, Operand capacity)
       : tasks_(tasks), capacity_(capacity), shapes_(tasks.size()) {}
 
   void attach(Watches& watches) override {
-    for (const Task& task : tasks_) {
-      watches.wake(task.start.var(), Event::bounds);
-      detail::wake(watches, task.duration, Event::lower);
-      detail::wake(watches, task.demand, Event::lower);
-    }
+    detail::watch_tasks(tasks_, watches);
+    for (const OptionalTask& task : tasks_) detail::wake(watches, task.demand, Event::lower);
     detail::wake(watches, capacity_, Event::upper);
-    watches.run_last();
   }
 
   bool propagate(Store& store) override {
@@ -35,6 +29,10 @@ class Timetabling final : public Propagator {
     for (Hint t = 0; t < tasks_.size(); ++t) {
       const Shape& shape = shapes_[t];
       if (shape.duration <= 0 || shape.demand <= 0) continue;
+      if (!shape.sure) {
+        if (!leave_out(store, t, capacity)) return false;
+        continue;
+      }
       if (detail::greatest(store, tasks_[t].demand) > capacity &&
           !detail::cap(store, tasks_[t].demand, capacity,
                        notes_.add(store, {Rule::alone, t, {}}))) {
@@ -55,15 +53,20 @@ class Timetabling final : public Propagator {
       cite_running(past, times, nobody, needed, causes);
       return true;
     }
-    const Task& task = tasks_[t];
-    const Value duration = rule == Rule::alone ? 1 : detail::least(past, task.duration);
+    const OptionalTask& task = tasks_[t];
+    const bool timeless = rule == Rule::alone || rule == Rule::too_high;
+    const Value duration = timeless ? 1 : detail::least(past, task.duration);
     detail::cite(capacity_, Relation::at_most, capacity, causes);
     detail::cite(task.duration, Relation::at_least, duration, causes);
+    if (rule != Rule::too_high && rule != Rule::blocked) detail::cite_presence(task, causes);
     if (rule == Rule::alone) return true;
     const Value demand = detail::least(past, task.demand);
     detail::cite(task.demand, Relation::at_least, demand, causes);
-    causes.push_back(rule == Rule::later ? detail::at_or_above(task.start, times.min + 1 - duration)
-                                         : detail::at_or_below(task.start, times.max));
+    if (rule == Rule::too_high) return true;
+    if (rule != Rule::earlier) {
+      causes.push_back(detail::at_or_above(task.start, times.min + 1 - duration));
+    }
+    if (rule != Rule::later) causes.push_back(detail::at_or_below(task.start, times.max));
     cite_running(past, times, t, capacity + 1 - demand, causes);
     return true;
   }
@@ -73,7 +76,7 @@ class Timetabling final : public Propagator {
   /// A task that would take more single steps through a stretch crosses it in one.
   static constexpr Value most_steps = 8;
 
-  enum class Rule : std::uint8_t { peak, alone, later, earlier };
+  enum class Rule : std::uint8_t { peak, alone, later, earlier, too_high, blocked };
 
   struct Note {
     Rule rule;
@@ -86,6 +89,8 @@ class Timetabling final : public Propagator {
     Interval start;
     Value duration;
     Value demand;
+    /// Whether it is known to take place.
+    bool sure;
   };
 
   /// A stretch of the profile, up to but not including `to`.
@@ -95,22 +100,24 @@ class Timetabling final : public Propagator {
     detail::Wide height = 0;
   };
 
-  [[nodiscard]] static Shape shape_of(const auto& domains, const Task& task) {
+  [[nodiscard]] static Shape shape_of(const auto& domains, const OptionalTask& task) {
     return {{domains.min(task.start), domains.max(task.start)},
             detail::least(domains, task.duration),
-            detail::least(domains, task.demand)};
+            detail::least(domains, task.demand),
+            detail::takes_place(domains, task)};
   }
 
   [[nodiscard]] static bool runs(const Shape& shape, Interval times) {
-    return shape.start.max <= times.min && times.max < shape.start.min + shape.duration;
+    return shape.sure && shape.start.max <= times.min &&
+           times.max < shape.start.min + shape.duration;
   }
 
   /// Returns the highest step.
   Step build_profile(const Store& store) {
     events_.clear();
     for (std::size_t t = 0; t < tasks_.size(); ++t) {
-      const auto& [start, duration, demand] = shapes_[t] = shape_of(store, tasks_[t]);
-      if (demand <= 0 || start.max >= start.min + duration) continue;
+      const auto& [start, duration, demand, sure] = shapes_[t] = shape_of(store, tasks_[t]);
+      if (!sure || demand <= 0 || start.max >= start.min + duration) continue;
       events_.emplace_back(start.max, demand);
       events_.emplace_back(start.min + duration, -demand);
     }
@@ -129,6 +136,23 @@ class Timetabling final : public Propagator {
 
   [[nodiscard]] static bool blocks(const Step& step, const Shape& shape, Value capacity) {
     return step.height + shape.demand > capacity && !runs(shape, {step.from, step.to - 1});
+  }
+
+  /// Leaves out a task that may be absent, if it would be sure to run where there is no room.
+  bool leave_out(Store& store, Hint t, Value capacity) {
+    const Shape& shape = shapes_[t];
+    const Atom absent = !*tasks_[t].present;
+    if (store.entails(absent)) return true;
+    if (shape.demand > capacity)
+      return store.impose(absent, notes_.add(store, {Rule::too_high, t, {}}));
+    const Interval part{shape.start.max, shape.start.min + shape.duration - 1};
+    if (part.size() == 0) return true;
+    for (const Step& step : profile_) {
+      if (step.to <= part.min || step.from > part.max || !blocks(step, shape, capacity)) continue;
+      const Value time = std::max(step.from, part.min);
+      return store.impose(absent, notes_.add(store, {Rule::blocked, t, {time, time}}));
+    }
+    return true;
   }
 
   bool push_later(Store& store, Hint t, Value capacity) {
@@ -178,16 +202,17 @@ class Timetabling final : public Propagator {
     }
     std::ranges::sort(running_, std::greater<>());
     for (auto entry = running_.begin(); needed > 0; needed -= entry++->first) {
-      const Task& task = tasks_[entry->second];
+      const OptionalTask& task = tasks_[entry->second];
       const Value duration = detail::least(past, task.duration);
       causes.push_back(detail::at_or_below(task.start, times.min));
       causes.push_back(detail::at_or_above(task.start, times.max + 1 - duration));
       detail::cite(task.duration, Relation::at_least, duration, causes);
       detail::cite(task.demand, Relation::at_least, std::min(entry->first, needed), causes);
+      detail::cite_presence(task, causes);
     }
   }
 
-  std::span<const Task> tasks_;
+  std::span<const OptionalTask> tasks_;
   Operand capacity_;
   std::vector<Shape> shapes_;
   std::vector<std::pair<Value, Value>> events_;
@@ -210,14 +235,17 @@ bool fits_capacity(std::span<const Value> v) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public.
 ConstraintPtr cumulative(std::vector<Task> tasks, Operand capacity) {
-  std::vector<Operand> operands;
-  for (const Task& task : tasks) {
-    operands.insert(operands.end(), {task.start, task.duration, task.demand});
-  }
-  operands.push_back(capacity);
-  return detail::define(std::move(operands), fits_capacity,
-                        detail::enforced_by<Timetabling>(std::move(tasks), capacity));
+  return cumulative_optional(detail::as_optional(tasks), capacity);
+}
+
+ConstraintPtr cumulative_optional(std::vector<OptionalTask> tasks, Operand capacity) {
+  const auto list = std::make_shared<const std::vector<OptionalTask>>(std::move(tasks));
+  return detail::define_schedule(*list, capacity, fits_capacity, [=](Propagators& out) {
+    out.push_back(std::make_unique<Timetabling>(*list, capacity));
+    out.push_back(detail::energy_windows(*list, capacity));
+  });
 }
 
 }  // namespace csp

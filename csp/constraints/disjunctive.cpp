@@ -1,29 +1,21 @@
-// Three rules for one machine, each in quadratic time (see Vilím, 2007). They raise earliest
-// starts; run on the mirror image of time, they lower latest ends.
+// Three rules for one machine, each in quadratic time (see Vilím, 2007). A task that may be absent
+// moves no other and is not moved: it is left out once the rules leave it no start.
 
-#include "csp/constraints/detail/definition.hpp"
-#include "csp/constraints/detail/reasoning.hpp"
-#include "csp/constraints/scheduling.hpp"
+#include "csp/constraints/detail/tasks.hpp"
 
 namespace csp {
 namespace {
 
 class OneMachine final : public detail::EagerPropagator {
  public:
-  explicit OneMachine(std::span<const Task> tasks) : tasks_(tasks) {}
+  explicit OneMachine(std::span<const OptionalTask> tasks) : tasks_(tasks) {}
 
-  void attach(Watches& watches) override {
-    for (const Task& task : tasks_) {
-      watches.wake(task.start.var(), Event::bounds);
-      detail::wake(watches, task.duration, Event::lower);
-    }
-    watches.run_last();
-  }
+  void attach(Watches& watches) override { detail::watch_tasks(tasks_, watches); }
 
   bool propagate(Store& store) override {
     for (const bool mirrored : {false, true}) {
-      read(store, mirrored);
-      for (const Job& job : jobs_) {
+      line_.read(store, tasks_, mirrored);
+      for (const Job& job : line_.jobs()) {
         if (store.stopping() || !follow_predecessors(store, job)) return false;
         if (!find_edges(store, job.last + job.duration)) return false;
       }
@@ -32,13 +24,7 @@ class OneMachine final : public detail::EagerPropagator {
   }
 
  private:
-  /// A task at its least duration, with its first and last start.
-  struct Job {
-    const Task* task;
-    detail::Wide first;
-    detail::Wide last;
-    Value duration;
-  };
+  using Job = detail::TimedTask;
 
   /// Jobs taken by falling first start, and the earliest time by which they can all be done.
   struct Load {
@@ -55,50 +41,34 @@ class OneMachine final : public detail::EagerPropagator {
     }
   };
 
-  void read(const Store& store, bool mirrored) {
-    mirrored_ = mirrored;
-    jobs_.clear();
-    for (const Task& task : tasks_) {
-      const Value duration = detail::least(store, task.duration);
-      const Value min = store.min(task.start);
-      const Value max = store.max(task.start);
-      if (duration <= 0) continue;
-      jobs_.push_back(mirrored ? Job{&task, -max - duration, -min - duration, duration}
-                               : Job{&task, min, max, duration});
-    }
-    std::ranges::sort(jobs_, [](const Job& a, const Job& b) {
-      return a.first != b.first ? a.first > b.first : a.task < b.task;
-    });
-  }
-
-  [[nodiscard]] Atom starts_from(const Job& job, detail::Wide time) const {
-    return mirrored_ ? detail::at_or_below(job.task->start, detail::saturate(-time - job.duration))
-                     : detail::at_or_above(job.task->start, detail::saturate(time));
-  }
-
-  void cite(const Job& job, detail::Wide first, std::optional<detail::Wide> last,
-            std::vector<Atom>& causes) const {
-    detail::cite(job.task->duration, Relation::at_least, job.duration, causes);
-    causes.push_back(starts_from(job, first));
-    if (last) causes.push_back(!starts_from(job, *last + 1));
+  /// If the job takes place, it starts no earlier than `time`, because of those that `cite` names.
+  template <typename Cite>
+  bool delay(Store& store, const Job& job, detail::Wide time, const Cite& cite) {
+    if (time <= (job.sure ? job.first : job.last)) return true;
+    const Atom result = job.sure ? line_.starts_from(job, time) : !*job.task->present;
+    if (store.entails(result)) return true;
+    return store.impose(result, reason(store, [&](std::vector<Atom>& causes) {
+                          line_.cite(job, job.first,
+                                     job.sure ? std::nullopt : std::optional(time - 1), causes);
+                          cite(causes);
+                        }));
   }
 
   /// A job that must start before this one can end goes before it.
   bool follow_predecessors(Store& store, const Job& job) {
     const auto end = job.first + job.duration;
-    const auto precedes = [&](const Job& other) { return &other != &job && other.last < end; };
+    const auto precedes = [&](const Job& other) {
+      return other.last < end && other.sure && &other != &job;
+    };
     Load load;
-    for (const Job& other : jobs_) {
+    for (const Job& other : line_.jobs()) {
       if (precedes(other)) load.add(other);
     }
-    if (load.done <= job.first || store.entails(starts_from(job, load.done))) return true;
-    const Hint hint = reason(store, [&](std::vector<Atom>& causes) {
-      cite(job, job.first, {}, causes);
-      for (const Job* other = jobs_.data(); other <= load.opener; ++other) {
-        if (precedes(*other)) cite(*other, load.opener->first, end - 1, causes);
+    return delay(store, job, load.done, [&](std::vector<Atom>& causes) {
+      for (const Job* other = line_.jobs().data(); other <= load.opener; ++other) {
+        if (precedes(*other)) line_.cite(*other, load.opener->first, end - 1, causes);
       }
     });
-    return store.impose(starts_from(job, load.done), hint);
   }
 
   /// The jobs due by the deadline must fit before it. Another that does not fit too goes after all.
@@ -106,32 +76,41 @@ class OneMachine final : public detail::EagerPropagator {
     const auto due = [&](const Job& job) { return job.last + job.duration <= deadline; };
     Load load;
     const auto cite_due = [&](const Job& last, std::vector<Atom>& causes) {
-      for (const Job* other = jobs_.data(); other <= &last; ++other) {
-        if (!due(*other)) continue;
+      for (const Job* other = line_.jobs().data(); other <= &last; ++other) {
+        if (!due(*other) || !other->sure) continue;
         const auto first = other <= load.opener ? load.opener->first : last.first;
-        cite(*other, first, deadline - other->duration, causes);
+        line_.cite(*other, first, deadline - other->duration, causes);
       }
     };
-    for (const Job& job : jobs_) {
-      if (due(job)) {
-        load.add(job);
-        if (load.done <= deadline) continue;
-        return store.fail(reason(store, [&](auto& causes) { cite_due(job, causes); }));
+    // The longest job so far that is due if it takes place.
+    const Job* doubtful = nullptr;
+    for (const Job& job : line_.jobs()) {
+      const auto cite = [&](std::vector<Atom>& causes) { cite_due(job, causes); };
+      if (!due(job)) {
+        if (load.done <= job.first || job.first + load.work + job.duration <= deadline) continue;
+        if (!delay(store, job, load.done, cite)) return false;
+        continue;
       }
-      if (load.done <= job.first || job.first + load.work + job.duration <= deadline) continue;
-      if (store.entails(starts_from(job, load.done))) continue;
+      if (job.sure) {
+        load.add(job);
+        if (load.done > deadline) return store.fail(reason(store, cite));
+      } else if (doubtful == nullptr || job.duration > doubtful->duration) {
+        doubtful = &job;
+      }
+      if (doubtful == nullptr || job.first + load.work + doubtful->duration <= deadline) continue;
+      const Job& extra = *std::exchange(doubtful, nullptr);
+      if (store.entails(!*extra.task->present)) continue;
       const Hint hint = reason(store, [&](std::vector<Atom>& causes) {
-        cite(job, job.first, {}, causes);
-        cite_due(job, causes);
+        line_.cite(extra, job.first, deadline - extra.duration, causes);
+        cite(causes);
       });
-      if (!store.impose(starts_from(job, load.done), hint)) return false;
+      if (!store.impose(!*extra.task->present, hint)) return false;
     }
     return true;
   }
 
-  std::span<const Task> tasks_;
-  std::vector<Job> jobs_;
-  bool mirrored_ = false;
+  std::span<const OptionalTask> tasks_;
+  detail::Timeline line_;
 };
 
 /// The values are start and duration of each task.
@@ -146,11 +125,16 @@ bool never_overlap(std::span<const Value> v) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public.
 ConstraintPtr disjunctive(std::vector<Task> tasks) {
-  std::vector<Operand> operands;
-  for (const Task& task : tasks) operands.insert(operands.end(), {task.start, task.duration});
-  return detail::define(std::move(operands), never_overlap,
-                        detail::enforced_by<OneMachine>(std::move(tasks)));
+  return disjunctive_optional(detail::as_optional(tasks));
+}
+
+ConstraintPtr disjunctive_optional(std::vector<OptionalTask> tasks) {
+  const auto list = std::make_shared<const std::vector<OptionalTask>>(std::move(tasks));
+  return detail::define_schedule(*list, {}, never_overlap, [list](Propagators& out) {
+    out.push_back(std::make_unique<OneMachine>(*list));
+  });
 }
 
 }  // namespace csp

@@ -189,21 +189,22 @@ bool is_element(std::span<const Value> values) {
 ConstraintPtr element(std::vector<Value> values, Term index, Term result) {
   for (const Value value : values) detail::checked(value);
   const auto list = std::make_shared<const std::vector<Value>>(std::move(values));
-  return detail::define(
-      {index, result},
-      [list](std::span<const Value> v) {
-        return v[0] >= 0 && v[0] < std::ssize(*list) &&
-               (*list)[static_cast<std::size_t>(v[0])] == v[1];
-      },
-      [=](Propagators& out) {
-        detail::post_values(result, *list, out);
-        out.push_back(std::make_unique<ValueLookup>(*list, index, result));
-      });
+  return detail::define([=] { return detail::called("element", *list, index, result)(); },
+                        {index, result},
+                        [list](std::span<const Value> v) {
+                          return v[0] >= 0 && v[0] < std::ssize(*list) &&
+                                 (*list)[static_cast<std::size_t>(v[0])] == v[1];
+                        },
+                        [=](Propagators& out) {
+                          detail::post_values(result, *list, out);
+                          out.push_back(std::make_unique<ValueLookup>(*list, index, result));
+                        });
 }
 
 ConstraintPtr element_of_terms(Terms terms, Term index, Term result) {
+  auto naming = detail::called("element_of_terms", terms, index, result);
   auto operands = detail::operands(terms, index, result);
-  return detail::define(std::move(operands), is_element,
+  return detail::define(std::move(naming), std::move(operands), is_element,
                         detail::enforced_by<TermLookup>(std::move(terms), index, result));
 }
 

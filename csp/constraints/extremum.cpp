@@ -84,9 +84,10 @@ class Extremum final : public Propagator {
 
 template <int Sign>
 ConstraintPtr extremum_of(Terms terms, Term result) {
+  auto naming = detail::called(Sign > 0 ? "maximum" : "minimum", terms, result);
   auto operands = detail::operands(terms, result);
   return detail::define(
-      std::move(operands),
+      std::move(naming), std::move(operands),
       [](std::span<const Value> values) {
         const auto [min, max] = std::minmax_element(values.begin(), values.end() - 1);
         return values.size() > 1 && values.back() == (Sign > 0 ? *max : *min);

@@ -64,13 +64,14 @@ void post_channel(std::span<const Term> from, std::span<const Term> to, Propagat
 }  // namespace
 
 ConstraintPtr inverse(Terms forward, Terms backward) {
+  auto naming = detail::called("inverse", forward, backward);
   auto operands = detail::operands(forward, backward);
   const auto meaning = [size = forward.size()](std::span<const Value> values) {
     return undoes(values.first(size), values.subspan(size)) &&
            undoes(values.subspan(size), values.first(size));
   };
   return detail::define(
-      std::move(operands), meaning,
+      std::move(naming), std::move(operands), meaning,
       [forward = std::move(forward), backward = std::move(backward)](Propagators& out) {
         if (forward.size() != backward.size()) return detail::post_clause({}, out);
         post_channel(forward, backward, out);

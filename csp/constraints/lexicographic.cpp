@@ -76,6 +76,7 @@ class LexOrder final : public Propagator {
 };
 
 ConstraintPtr lex_order(Terms left, Terms right, bool strict) {
+  auto naming = detail::called(strict ? "lex_less" : "lex_at_most", left, right);
   auto operands = detail::operands(left, right);
   const auto meaning = [size = left.size(), strict](std::span<const Value> values) {
     const auto middle = values.begin() + static_cast<std::ptrdiff_t>(size);
@@ -87,7 +88,7 @@ ConstraintPtr lex_order(Terms left, Terms right, bool strict) {
   const auto common = std::min(left.size(), right.size());
   left.resize(common);
   right.resize(common);
-  return detail::define(std::move(operands), meaning,
+  return detail::define(std::move(naming), std::move(operands), meaning,
                         detail::enforced_by<LexOrder>(std::move(left), std::move(right), strict));
 }
 

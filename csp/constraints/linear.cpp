@@ -4,22 +4,16 @@
 #include <numeric>
 
 #include "csp/constraints/all_different.hpp"
+#include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/model/detail/access.hpp"
+#include "csp/core/call.hpp"
 
 namespace csp {
 namespace {
 
 using detail::Wide;
-
-void check_factors(const Linear& sum) {
-  Wide size = 0;
-  for (const auto& multiple : sum.multiples()) size += std::abs(multiple.factor);
-  for (const auto& truth : sum.truths()) size += std::abs(truth.factor);
-  if (size > Wide{1} << 62) throw Error("the factors of a sum add up to more than 2^62");
-}
 
 /// `sum relation bound`, in lowest terms: each variable once, no common divisor, never `at_least`.
 struct NormalForm {
@@ -28,9 +22,9 @@ struct NormalForm {
   Wide bound;
 
   explicit NormalForm(const Comparison& comparison)
-      : relation(comparison.relation), bound(-comparison.difference.constant()) {
-    check_factors(comparison.difference);
-    gather(comparison.difference.multiples());
+      : sum(detail::gathered(comparison.difference)),
+        relation(comparison.relation),
+        bound(-comparison.difference.constant()) {
     if (relation == Relation::at_least) {
       *this = turned();
       relation = Relation::at_most;
@@ -98,18 +92,6 @@ struct NormalForm {
       }
     }
   }
-
- private:
-  void gather(std::span<const Linear::Multiple> multiples) {
-    detail::Multiples sorted(multiples.begin(), multiples.end());
-    std::ranges::sort(sorted,
-                      [](const auto& a, const auto& b) { return a.var.index() < b.var.index(); });
-    for (const auto& multiple : sorted) {
-      if (sum.empty() || sum.back().var != multiple.var) sum.push_back({0, multiple.var});
-      sum.back().factor += multiple.factor;
-    }
-    std::erase_if(sum, [](const auto& multiple) { return multiple.factor == 0; });
-  }
 };
 
 class LinearConstraint final : public Constraint {
@@ -142,6 +124,24 @@ class LinearConstraint final : public Constraint {
     }
   }
 
+  [[nodiscard]] Call as_call() const override {
+    if (condition_) {
+      const ConstraintPtr inner = std::make_shared<LinearConstraint>(form_, std::nullopt, false);
+      return {both_ways_ ? "iff" : "implies", {*condition_, inner}};
+    }
+    const auto fits = [](Wide number) { return -max_value <= number && number <= max_value; };
+    if (!fits(form_.bound)) return {};
+    std::vector<Operand> factors;
+    std::vector<Operand> vars;
+    for (const auto [factor, var] : form_.sum) {
+      if (!fits(factor)) return {};
+      factors.emplace_back(factor);
+      vars.emplace_back(var);
+    }
+    constexpr std::array names{"sum_equal", "sum_not_equal", "sum_at_most"};
+    return {names[static_cast<std::size_t>(form_.relation)], {factors, vars, Operand(form_.bound)}};
+  }
+
  private:
   NormalForm form_;
   std::optional<Atom> condition_;
@@ -149,59 +149,9 @@ class LinearConstraint final : public Constraint {
 };
 
 ConstraintPtr constraint_of(const Comparison& comparison, const std::optional<Atom>& condition,
-                            bool both_ways);
-
-/// A comparison that has others in its sum.
-class NestedComparison final : public detail::NestedConstraint {
- public:
-  NestedComparison(Comparison comparison, std::optional<Atom> condition, bool both_ways)
-      : comparison_(std::move(comparison)), condition_(condition), both_ways_(both_ways) {
-    list_variables(comparison_);
-    if (condition_) vars_.push_back(condition_->var);
-  }
-
-  [[nodiscard]] std::vector<Var> variables() const override { return vars_; }
-
-  [[nodiscard]] bool holds(std::span<const Value> values) const override {
-    const bool wanted = !condition_ || condition_->holds(values.back());
-    const Value* next = values.data();
-    return (!wanted && !both_ways_) || is_true(comparison_, next) == wanted;
-  }
-
-  [[nodiscard]] ConstraintPtr flatten(Model& model) const override {
-    return constraint_of({detail::flattened(comparison_.difference, model), comparison_.relation},
-                         condition_, both_ways_);
-  }
-
- private:
-  void list_variables(const Comparison& comparison) {
-    check_factors(comparison.difference);
-    for (const auto& multiple : comparison.difference.multiples()) vars_.push_back(multiple.var);
-    for (const auto& truth : comparison.difference.truths()) list_variables(*truth.statement);
-  }
-
-  /// Takes the values in the order of `list_variables`.
-  static bool is_true(const Comparison& comparison, const Value*& next) {
-    Wide total = comparison.difference.constant();
-    for (const auto& multiple : comparison.difference.multiples()) {
-      total += Wide{multiple.factor} * *next++;
-    }
-    for (const auto& [factor, statement] : comparison.difference.truths()) {
-      total += is_true(*statement, next) ? factor : 0;
-    }
-    return Atom{{}, comparison.relation, 0}.holds(detail::saturate(total));
-  }
-
-  Comparison comparison_;
-  std::optional<Atom> condition_;
-  bool both_ways_;
-  std::vector<Var> vars_;
-};
-
-ConstraintPtr constraint_of(const Comparison& comparison, const std::optional<Atom>& condition,
                             bool both_ways) {
-  if (!comparison.difference.truths().empty()) {
-    return std::make_shared<NestedComparison>(comparison, condition, both_ways);
+  if (!comparison.difference.is_plain()) {
+    return std::make_shared<detail::NestedComparison>(comparison, condition, both_ways);
   }
   NormalForm form(comparison);
   if (form.sum.size() == 1) {
@@ -210,15 +160,44 @@ ConstraintPtr constraint_of(const Comparison& comparison, const std::optional<At
     return both_ways ? iff(*condition, atom) : implies(*condition, atom);
   }
   if (const auto pair = form.sides(); pair && !condition && form.relation == Relation::not_equal) {
-    return all_different({pair->first, pair->second});
+    return all_different(std::vector{pair->first, pair->second});
   }
   return std::make_shared<LinearConstraint>(std::move(form), condition, both_ways);
 }
 
 }  // namespace
 
+void detail::check_factors(const Linear& sum) {
+  Wide size = 0;
+  for (const auto& multiple : sum.multiples()) size += std::abs(multiple.factor);
+  for (const auto& truth : sum.truths()) size += std::abs(truth.factor);
+  for (const auto& applied : sum.applications()) size += std::abs(applied.factor);
+  if (size > Wide{1} << 62) throw Error("the factors of a sum add up to more than 2^62");
+}
+
+detail::Multiples detail::gathered(const Linear& expression) {
+  check_factors(expression);
+  Multiples sorted(expression.multiples().begin(), expression.multiples().end());
+  std::ranges::sort(sorted,
+                    [](const auto& a, const auto& b) { return a.var.index() < b.var.index(); });
+  Multiples sum;
+  for (const auto& multiple : sorted) {
+    if (sum.empty() || sum.back().var != multiple.var) sum.push_back({0, multiple.var});
+    sum.back().factor += multiple.factor;
+  }
+  std::erase_if(sum, [](const auto& multiple) { return multiple.factor == 0; });
+  return sum;
+}
+
+Linear detail::tidied(const Linear& plain) {
+  Linear sum;
+  sum.multiples_ = gathered(plain);
+  sum.constant_ = plain.constant_;
+  return sum;
+}
+
 std::optional<std::variant<bool, Atom>> simplified(const Comparison& comparison) {
-  if (!comparison.difference.truths().empty()) return std::nullopt;
+  if (!comparison.difference.is_plain()) return std::nullopt;
   return NormalForm(comparison).simplified();
 }
 

@@ -13,15 +13,18 @@ namespace csp {
 
 class Linear;
 struct Comparison;
+struct Application;
+class Array;
 
 namespace detail {
-/// The same sum, with a new variable of the model in place of each statement.
-Linear flattened(Linear expression, Model& model);
+Linear sum_of(const Numbers& factors, const Array& items);
+/// A plain sum with each variable once, in order of creation, and no factor 0.
+Linear tidied(const Linear& plain);
 }  // namespace detail
 
-/// A sum of multiples of variables and of statements, and a constant. A statement counts 1 if it
-/// holds, and else 0. The sum never wraps or rounds: a fraction, a factor beyond +-2^60, or factors
-/// whose sizes add up to more than 2^62, throw Error.
+/// An expression: a sum of multiples of variables, of statements and of functions such as `x * y`,
+/// and a constant. A statement counts 1 if it holds, and else 0. The sum never wraps or rounds: a
+/// fraction, a factor beyond +-2^60, or factors whose sizes add up to more than 2^62, throw Error.
 class Linear {
  public:
   /// A signed integer of 128 bits.
@@ -37,6 +40,14 @@ class Linear {
     std::shared_ptr<const Comparison> statement;
   };
 
+  struct Applied {
+    Value factor;
+    std::shared_ptr<const Application> application;
+  };
+
+  /// How deeply functions may nest.
+  static constexpr std::uint32_t max_depth = 1000;
+
   // NOLINTBEGIN(google-explicit-constructor): all these are expressions.
   Linear(Value constant = 0) : constant_(constant) {}
   Linear(detail::Lossy auto constant) : constant_(detail::exactly(constant)) {}
@@ -48,6 +59,8 @@ class Linear {
   template <typename... Parts>
   Linear(const detail::Operation<Parts...>& operation);
   // NOLINTEND(google-explicit-constructor)
+  /// Throws Error if it is too deep, or has the wrong number of arguments.
+  explicit Linear(std::shared_ptr<const Application> application);
 
   Linear& operator+=(const Linear& other);
   Linear& operator-=(const Linear& other);
@@ -56,15 +69,29 @@ class Linear {
   /// A variable may come more than once.
   [[nodiscard]] std::span<const Multiple> multiples() const { return multiples_; }
   [[nodiscard]] std::span<const Truth> truths() const { return truths_; }
+  [[nodiscard]] std::span<const Applied> applications() const { return applications_; }
   [[nodiscard]] Constant constant() const { return constant_; }
 
+  /// Whether it has only multiples and a constant.
+  [[nodiscard]] bool is_plain() const { return truths_.empty() && applications_.empty(); }
+  /// Those two without the rest.
+  [[nodiscard]] Linear plain_part() const;
+  /// How deeply functions nest in it. A `sum` of expressions has at least 1.
+  [[nodiscard]] std::uint32_t depth() const { return depth_; }
+
  private:
-  friend Linear detail::flattened(Linear expression, Model& model);
+  friend Linear detail::sum_of(const Numbers& factors, const Array& items);
+  friend Linear detail::tidied(const Linear& plain);
 
   std::vector<Multiple> multiples_;
   std::vector<Truth> truths_;
+  std::vector<Applied> applications_;
+  std::uint32_t depth_ = 0;
   Constant constant_ = 0;
 };
+
+/// The same type, under the name that suits one with functions in it.
+using Expression = Linear;
 
 Linear operator+(Linear left, const Linear& right);
 Linear operator-(Linear left, const Linear& right);
@@ -77,7 +104,7 @@ Linear sum(const Terms& terms);
 /// Throws Error unless there is one factor for each term.
 Linear sum(const std::vector<Value>& factors, const Terms& terms);
 
-/// The statement `difference relation 0`.
+/// The statement `difference relation 0`. It is false if the difference is undefined.
 struct Comparison {
   Comparison(Linear difference, Relation relation)
       : difference(std::move(difference)), relation(relation) {}
@@ -155,9 +182,13 @@ ConstraintPtr to_constraint(const Comparison& comparison);
 ConstraintPtr implies(const Atom& condition, const Comparison& comparison);
 ConstraintPtr iff(const Atom& condition, const Comparison& comparison);
 
-/// A new variable that equals the expression, for an objective or another constraint. Throws Error
-/// if the expression can leave +-2^60.
+/// A new variable that equals the expression, which must then be defined. Throws Error if the
+/// expression can leave +-2^60.
 Var value_of(Model& model, const Linear& expression);
+/// The same, but a term stays what it is, and an equal expression gets the same variable.
+Term term_of(Model& model, const Linear& expression);
+/// Lets `Solution::value` take an expression.
+Value value_in(const Solution& solution, const Linear& expression);
 
 /// A new variable that is 1 if the statement holds, and else 0.
 Var truth_of(Model& model, const Comparison& statement);

@@ -41,11 +41,12 @@ class OddParity final : public Propagator {
 }  // namespace
 
 ConstraintPtr odd_of(std::vector<Atom> atoms) {
+  auto naming = detail::called("odd_of", atoms);
   auto operands = detail::operands(detail::variables_of(atoms));
   auto meaning = [atoms](std::span<const Value> values) {
     return detail::count_holding(atoms, values) % 2 == 1;
   };
-  return detail::define(std::move(operands), std::move(meaning),
+  return detail::define(std::move(naming), std::move(operands), std::move(meaning),
                         detail::enforced_by<OddParity>(std::move(atoms)));
 }
 

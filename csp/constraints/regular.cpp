@@ -147,9 +147,17 @@ class LayeredGraph final : public Propagator {
 
 ConstraintPtr regular(Terms terms, Automaton automaton) {
   const auto alphabet = std::make_shared<const Alphabet>(std::move(automaton));
+  auto naming = [alphabet, terms] {
+    const Automaton& a = alphabet->automaton;
+    std::vector<Value> moves;
+    for (const auto& [from, symbol, to] : a.transitions)
+      moves.insert(moves.end(), {from, symbol, to});
+    const std::vector<Value> accepting(a.accepting.begin(), a.accepting.end());
+    return detail::called("regular", terms, Value{a.start}, accepting, moves)();
+  };
   auto operands = detail::operands(terms);
   return detail::define(
-      std::move(operands),
+      std::move(naming), std::move(operands),
       [alphabet](std::span<const Value> word) { return alphabet->accepts(word); },
       [alphabet, terms = std::move(terms)](Propagators& out) {
         for (const Term term : terms) detail::post_values(term, alphabet->symbols, out);

@@ -8,6 +8,7 @@
 #include "csp/constraints/detail/definition.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
+#include "csp/constraints/logic.hpp"
 #include "csp/constraints/lookup.hpp"
 
 namespace csp {
@@ -269,8 +270,16 @@ ConstraintPtr table(const Terms& terms, const std::vector<std::vector<Value>>& r
   const auto data = std::make_shared<const TableData>(terms, rows);
   std::vector<Operand> operands;
   for (const auto& column : data->columns) operands.emplace_back(column.var);
+  auto naming = [data, operands]() -> Call {
+    if (operands.empty()) return data->rows > 0 ? Call{"all_of"} : any_of({})->as_call();
+    std::vector<Operand> cells;
+    for (std::size_t row = 0; row < data->rows; ++row) {
+      for (const auto& column : data->columns) cells.emplace_back(column.values[column.cells[row]]);
+    }
+    return {"table", {operands, std::move(cells)}};
+  };
   return detail::define(
-      std::move(operands),
+      std::move(naming), std::move(operands),
       [data](std::span<const Value> values) {
         for (std::size_t row = 0; row < data->rows; ++row) {
           const auto has = [row](const TableData::Column& column, Value value) {

@@ -5,6 +5,7 @@
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
+#include "csp/core/call.hpp"
 #include "csp/core/detail/store_access.hpp"
 
 namespace csp {
@@ -25,6 +26,12 @@ void describe_ranges(Term term, std::span<const Interval> ranges, Unit unit, Gap
     holes_left -= between.size();
     for (Value v = between.min; v <= between.max; ++v) unit(detail::other_than(term, v));
   }
+}
+
+std::vector<Interval> ranges_of(std::span<const Value> values) {
+  std::vector<Interval> ranges;
+  for (const Value value : values) ranges.push_back({value, value});
+  return detail::tidy_ranges(std::move(ranges));
 }
 
 class RangeImposer final : public Propagator {
@@ -107,6 +114,8 @@ class Within final : public Constraint {
     detail::post_ranges(term_, ranges_, out);
   }
 
+  [[nodiscard]] Call as_call() const override { return {"within", {Operand(term_), ranges_}}; }
+
   [[nodiscard]] bool has_parts() const {
     return !ranges_.empty() && ranges_.back().max - ranges_.front().min < 64;
   }
@@ -149,9 +158,7 @@ void post_ranges(Term term, std::span<const Interval> ranges, Propagators& out) 
 }
 
 void post_values(Term term, std::span<const Value> values, Propagators& out) {
-  std::vector<Interval> ranges;
-  for (const Value value : values) ranges.push_back({value, value});
-  post_ranges(term, tidy_ranges(std::move(ranges)), out);
+  post_ranges(term, ranges_of(values), out);
 }
 
 }  // namespace detail
@@ -159,6 +166,15 @@ void post_values(Term term, std::span<const Value> values, Propagators& out) {
 ConstraintPtr within(Term term, std::vector<Interval> ranges) {
   for (Interval& range : ranges) range = {detail::checked(range.min), detail::checked(range.max)};
   return std::make_shared<Within>(term, detail::tidy_ranges(std::move(ranges)));
+}
+
+// It is here because a model's own folder knows no constraint.
+Var Model::int_var(const Numbers& values, std::string_view name) {
+  const auto ranges = ranges_of(values);
+  if (ranges.empty()) return int_var(1, 0, name);
+  const Var var = int_var(ranges.front().min, ranges.back().max, name);
+  if (ranges.size() > 1) add(within(var, ranges));
+  return var;
 }
 
 }  // namespace csp

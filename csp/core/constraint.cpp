@@ -2,6 +2,7 @@
 
 #include "csp/core/constraint.hpp"
 
+#include "csp/core/call.hpp"
 #include "csp/core/detail/by_definition.hpp"
 
 namespace csp {
@@ -69,5 +70,7 @@ class SupportSeeker final : public Propagator {
 void Constraint::post(Consistency consistency, Propagators& out) const {
   out.push_back(std::make_unique<SupportSeeker>(*this, consistency));
 }
+
+Call Constraint::as_call() const { return {}; }
 
 }  // namespace csp

@@ -31,6 +31,8 @@ class Parts {
   ~Parts() = default;
 };
 
+struct Call;
+
 /// A relation over variables. It is immutable, and threads share it.
 ///
 /// Only `variables` and `holds` are required. The rest make it faster.
@@ -56,6 +58,10 @@ class Constraint {
   [[nodiscard]] virtual EvaluatorPtr evaluator(std::span<const Value> /*values*/) const {
     return nullptr;
   }
+
+  /// For printing: the constraint as a name and arguments. The default has no name; then the parts
+  /// are printed, or else only the variables.
+  [[nodiscard]] virtual Call as_call() const;
 };
 
 /// What a model holds, and what the library's constraint functions return.

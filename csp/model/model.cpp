@@ -1,5 +1,7 @@
 #include "csp/model/model.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "csp/core/detail/checks.hpp"
@@ -13,6 +15,8 @@ class SoftConstraint final : public CostTerm {
  public:
   SoftConstraint(ConstraintPtr constraint, Cost weight)
       : constraint_(std::move(constraint)), weight_(detail::checked_weight(weight)) {}
+
+  [[nodiscard]] detail::Wish wish() const { return {constraint_, weight_}; }
 
   [[nodiscard]] std::vector<Var> variables() const override { return constraint_->variables(); }
 
@@ -52,16 +56,45 @@ class SoftConstraint final : public CostTerm {
   Cost weight_;
 };
 
-ConstraintPtr flattened(Model& model, ConstraintPtr constraint) {
-  const auto* nested = dynamic_cast<const detail::NestedConstraint*>(constraint.get());
-  return nested != nullptr ? nested->flatten(model) : std::move(constraint);
+void give_name(std::vector<std::string>& names, std::size_t position, std::string_view name) {
+  if (name.empty()) return;
+  names.resize(position + 1);
+  names[position] = name;
 }
 
 }  // namespace
 
-Var Model::int_var(detail::Whole min, detail::Whole max) { return int_vars(1, min, max).front(); }
+detail::Constraints detail::flattened(Model& model, const ConstraintPtr& constraint) {
+  const auto* nested = dynamic_cast<const NestedConstraint*>(constraint.get());
+  return nested != nullptr ? nested->flatten(model) : Constraints{constraint};
+}
 
-std::vector<Var> Model::int_vars(detail::Whole count, detail::Whole min, detail::Whole max) {
+std::optional<detail::Wish> detail::wish_of(const CostTerm& term) {
+  const auto* soft = dynamic_cast<const SoftConstraint*>(&term);
+  return soft != nullptr ? std::optional(soft->wish()) : std::nullopt;
+}
+
+Model detail::ModelAccess::without_named_constraints(const Model& model) {
+  Model rest = model;
+  rest.constraints_.clear();
+  rest.by_construction_.clear();
+  rest.constraint_names_.clear();
+  for (std::size_t i = 0; i < model.constraints_.size(); ++i) {
+    if (i < model.constraint_names_.size() && !model.constraint_names_[i].empty()) continue;
+    rest.constraints_.push_back(model.constraints_[i]);
+    rest.by_construction_.push_back(model.by_construction_[i]);
+  }
+  return rest;
+}
+
+Var Model::int_var(detail::Whole min, detail::Whole max, std::string_view name) {
+  const Var var = int_vars(1, min, max).front();
+  give_name(variable_names_, var.index(), name);
+  return var;
+}
+
+std::vector<Var> Model::int_vars(detail::Whole count, detail::Whole min, detail::Whole max,
+                                 std::string_view name) {
   if (count < 0) throw Error("the number of variables is negative");
   if (count > max_variables - std::ssize(domains_)) {
     throw Error("a model has at most 2^30 variables");
@@ -70,19 +103,58 @@ std::vector<Var> Model::int_vars(detail::Whole count, detail::Whole min, detail:
   std::vector<Var> vars(static_cast<std::size_t>(count));
   domains_.resize(domains_.size() + vars.size(), domain);
   for (Var& var : vars) var = registry_.add();
+  for (std::size_t i = 0; !name.empty() && i < vars.size(); ++i) {
+    give_name(variable_names_, vars[i].index(), fmt::format("{}[{}]", name, i));
+  }
   return vars;
 }
 
-void Model::add(ConstraintPtr constraint) {
-  if (!constraint) throw Error("a constraint is null");
-  for (const Var var : constraint->variables()) registry_.require(var);
-  constraints_.push_back(flattened(*this, std::move(constraint)));
-  by_construction_.push_back(false);
+Matrix Model::int_matrix(detail::Whole rows, detail::Whole columns, detail::Whole min,
+                         detail::Whole max, std::string_view name) {
+  if (rows < 0 || columns < 0 || rows > max_variables || columns > max_variables) {
+    throw Error("a matrix has from 0 to 2^30 rows and columns");
+  }
+  Matrix matrix;
+  matrix.cells_ = int_vars(rows * columns, min, max);
+  matrix.rows_ = static_cast<std::size_t>(rows);
+  matrix.columns_ = static_cast<std::size_t>(columns);
+  for (std::size_t i = 0; !name.empty() && i < matrix.cells_.size(); ++i) {
+    give_name(variable_names_, matrix.cells_[i].index(),
+              fmt::format("{}[{}][{}]", name, i / matrix.columns_, i % matrix.columns_));
+  }
+  return matrix;
 }
 
+std::string Model::name(Var var) const {
+  registry_.require(var);
+  const bool named = var.index() < variable_names_.size() && !variable_names_[var.index()].empty();
+  return named ? variable_names_[var.index()] : fmt::format("_{}", var.index());
+}
+
+void Model::add(ConstraintPtr constraint, std::string_view name) {
+  const auto keep = [&](ConstraintPtr part) {
+    give_name(constraint_names_, constraints_.size(), name);
+    constraints_.push_back(std::move(part));
+    by_construction_.push_back(false);
+  };
+  try {
+    if (!constraint) throw Error("a constraint is null");
+    for (const Var var : constraint->variables()) registry_.require(var);
+    const auto* nested = dynamic_cast<const detail::NestedConstraint*>(constraint.get());
+    if (nested == nullptr) return keep(std::move(constraint));
+    for (ConstraintPtr& part : nested->flatten(*this)) keep(std::move(part));
+  } catch (const Error& error) {
+    if (name.empty()) throw;
+    throw Error(fmt::format("in '{}': {}", name, error.what()));
+  }
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it takes what `add` takes.
 void Model::add_by_construction(ConstraintPtr constraint) {
-  add(std::move(constraint));
-  by_construction_.back() = true;
+  for (ConstraintPtr& part : detail::flattened(*this, constraint)) {
+    add(std::move(part));
+    by_construction_.back() = true;
+  }
 }
 
 void Model::add_symmetry(Symmetry symmetry) {

@@ -2,20 +2,35 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "csp/base/arguments.hpp"
 #include "csp/base/detail/var_registry.hpp"
 #include "csp/base/solution.hpp"
 #include "csp/core/constraint.hpp"
 #include "csp/core/cost.hpp"
 #include "csp/core/grid.hpp"
+#include "csp/model/matrix.hpp"
 
 namespace csp {
 namespace detail {
+
 struct ModelAccess;
-}
+
+template <typename T>
+concept Statement = requires(const T& statement) {
+  to_constraint(statement);
+};
+
+template <typename T>
+concept NoConstraint = !Statement<T> && !std::convertible_to<T, ConstraintPtr>;
+
+}  // namespace detail
 
 /// A one-to-one map on choices that takes each solution to a solution. It is called only with
 /// values of the declared domains.
@@ -39,23 +54,33 @@ class Model {
  public:
   static constexpr std::int64_t max_variables = std::int64_t{1} << 30;
 
-  /// A variable over `min` to `max`. An empty range leaves the model without a solution.
-  Var int_var(detail::Whole min, detail::Whole max);
-  std::vector<Var> int_vars(detail::Whole count, detail::Whole min, detail::Whole max);
+  /// A variable over `min` to `max`. An empty range leaves the model without a solution. Those of a
+  /// list are named `name[0]`, `name[1]` and so on, and those of a matrix from `name[0][0]`.
+  Var int_var(detail::Whole min, detail::Whole max, std::string_view name = {});
+  std::vector<Var> int_vars(detail::Whole count, detail::Whole min, detail::Whole max,
+                            std::string_view name = {});
+  Matrix int_matrix(detail::Whole rows, detail::Whole columns, detail::Whole min, detail::Whole max,
+                    std::string_view name = {});
+
+  /// A variable over these values, in any order. It adds a `within` for the gaps between them.
+  Var int_var(const Numbers& values, std::string_view name = {});
 
   /// A variable over 0 and 1. The atom `flag == 1` says that it is true.
-  Var bool_var() { return int_var(0, 1); }
-  std::vector<Var> bool_vars(detail::Whole count) { return int_vars(count, 0, 1); }
-
-  /// Every solution must satisfy it.
-  void add(ConstraintPtr constraint);
-
-  /// Adds what is written with operators, such as `x != 3` or `x + 2 * y <= z`. A comparison inside
-  /// another, as in `b == (x == y)`, gets a variable of its own.
-  template <typename Statement>
-  auto add(const Statement& statement) -> decltype(to_constraint(statement), void()) {
-    add(to_constraint(statement));
+  Var bool_var(std::string_view name = {}) { return int_var(0, 1, name); }
+  std::vector<Var> bool_vars(detail::Whole count, std::string_view name = {}) {
+    return int_vars(count, 0, 1, name);
   }
+
+  /// Every solution must satisfy it. One that has expressions in it first adds variables for them,
+  /// and may become several constraints, which all get the name.
+  void add(ConstraintPtr constraint, std::string_view name = {});
+
+  /// Adds what is written with operators, such as `x != 3` or `x * y <= z || x == 0`.
+  void add(const detail::Statement auto& statement, std::string_view name = {}) {
+    add(to_constraint(statement), name);
+  }
+  template <detail::NoConstraint T>
+  void add(const T&, std::string_view = {}) = delete;  // It is no statement: compare it.
 
   /// Adds a constraint that is part of what a candidate is, as "all different" is for a
   /// permutation. It means the same as `add`, but even the textbook strategies never spend a node
@@ -74,6 +99,16 @@ class Model {
   void minimise(Term term);
   void maximise(Term term);
 
+  /// The same for any expression, through a variable that equals it.
+  template <detail::NoTerm Expression>
+  auto minimise(const Expression& expression) -> decltype(term_of(*this, expression), void()) {
+    minimise(term_of(*this, expression));
+  }
+  template <detail::NoTerm Expression>
+  auto maximise(const Expression& expression) -> decltype(term_of(*this, expression), void()) {
+    maximise(term_of(*this, expression));
+  }
+
   /// Makes `solve` look for the least sum of all cost terms. With an objective too, the sum is
   /// added to one that is minimised, and taken from one that is maximised. Counting and listing
   /// ignore costs.
@@ -81,11 +116,11 @@ class Model {
 
   /// A constraint that may be broken, at a cost of `weight`.
   void add_soft(ConstraintPtr constraint, detail::Whole weight = 1);
-  template <typename Statement>
-  auto add_soft(const Statement& statement, detail::Whole weight = 1)
-      -> decltype(to_constraint(statement), void()) {
+  void add_soft(const detail::Statement auto& statement, detail::Whole weight = 1) {
     add_soft(to_constraint(statement), weight);
   }
+  template <detail::NoConstraint T>
+  void add_soft(const T&, detail::Whole = 1) = delete;  // It is no statement: compare it.
 
   /// Declares that the values are cells of a grid, so that local search moves along its rows and
   /// columns. It changes no answer.
@@ -109,6 +144,13 @@ class Model {
   [[nodiscard]] std::span<const CostTermPtr> costs() const { return costs_; }
   [[nodiscard]] const std::optional<Grid>& grid() const { return grid_; }
 
+  /// A variable without a name is called by its index, as `_7`.
+  [[nodiscard]] std::string name(Var var) const;
+  /// The names that were given, by position. A list ends at the last of them, and the rest is
+  /// empty.
+  [[nodiscard]] std::span<const std::string> variable_names() const { return variable_names_; }
+  [[nodiscard]] std::span<const std::string> constraint_names() const { return constraint_names_; }
+
  private:
   friend struct detail::ModelAccess;
 
@@ -121,6 +163,10 @@ class Model {
   std::optional<Objective> objective_;
   std::vector<CostTermPtr> costs_;
   std::optional<Grid> grid_;
+  std::vector<std::string> variable_names_;
+  std::vector<std::string> constraint_names_;
+  /// The variable of each subexpression, by its operator and operands.
+  std::map<std::vector<Value>, Var> subexpressions_;
 };
 
 }  // namespace csp

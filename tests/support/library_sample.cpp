@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace support {
 namespace {
@@ -26,6 +27,10 @@ Values at(const Values& values, const List& terms) {
   Values result;
   for (const csp::Term term : terms) result.push_back(at(values, term));
   return result;
+}
+
+bool is_present(const Values& values, const csp::OptionalTask& task) {
+  return !task.present || at(values, *task.present);
 }
 
 Value how_many_hold(const Values& values, const std::vector<csp::Atom>& atoms) {
@@ -52,6 +57,11 @@ class Dealer {
     const csp::Term about = term();
     const auto relation = static_cast<csp::Relation>(number(0, 3));
     return csp::atom(about, relation, number(0, 2));
+  }
+  /// Mostly a small positive number.
+  csp::Operand size() { return number(0, 3) == 0 ? operand() : csp::Operand(number(1, 3)); }
+  csp::OptionalTask optional_task() {
+    return {term(), size(), number(0, 2) == 0 ? std::nullopt : std::optional(atom()), size()};
   }
   template <typename Deal>
   auto several(Value min, Value max, Deal deal) {
@@ -157,12 +167,14 @@ Specimen automaton(Dealer& d) {
           [=](const Values& v) { return leads_to_acceptance(a, a.start, at(v, terms)); }};
 }
 
-Specimen counted(Dealer& d) {
-  const List terms = d.terms(0, 3);
-  const Values values = d.numbers(0, 2);
-  const auto totals =
-      d.several(std::ssize(values), std::ssize(values), [&] { return d.operand(); });
-  return {csp::cardinalities(terms, values, totals), [=](const Values& v) {
+/// With `exact`, the totals are numbers and the flow always runs.
+Specimen counted(Dealer& d, bool exact) {
+  const List terms = d.terms(0, exact ? 4 : 3);
+  const Values values = d.numbers(0, 3);
+  const auto totals = d.several(std::ssize(values), std::ssize(values),
+                                [&] { return exact ? d.number(0, 2) : d.operand(); });
+  const auto level = exact ? csp::Consistency::domain : csp::Consistency::automatic;
+  return {csp::cardinalities(terms, values, totals, level), [=](const Values& v) {
             const Values list = at(v, terms);
             for (std::size_t i = 0; i < values.size(); ++i) {
               if (std::count(list.begin(), list.end(), values[i]) != at(v, totals[i])) return false;
@@ -198,40 +210,124 @@ Specimen inverted(Dealer& d) {
           }};
 }
 
+/// Of a permutation. Without `loops`, those of one position do not count.
+int count_cycles(Values list, bool loops) {
+  int cycles = 0;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i] < 0 || (!loops && list[i] == static_cast<Value>(i))) continue;
+    ++cycles;
+    for (auto j = i; list[j] >= 0;) j = static_cast<std::size_t>(std::exchange(list[j], -1));
+  }
+  return cycles;
+}
+
 Specimen cycle(Dealer& d, bool all) {
   const List next = d.terms(d.number(0, 1) * 4, 6);
   return {all ? csp::circuit(next) : csp::subcircuit(next), [=](const Values& v) {
-            Values list = at(v, next);
-            if (!is_permutation_of_positions(list)) return false;
-            int cycles = 0;
-            for (std::size_t i = 0; i < list.size(); ++i) {
-              if (list[i] < 0 || (!all && list[i] == static_cast<Value>(i))) continue;
-              ++cycles;
-              for (auto j = i; list[j] >= 0;)
-                j = static_cast<std::size_t>(std::exchange(list[j], -1));
-            }
-            return cycles <= 1;
+            return is_permutation_of_positions(at(v, next)) && count_cycles(at(v, next), all) <= 1;
           }};
 }
 
-Specimen scheduled(Dealer& d, bool one_at_a_time) {
-  const auto amount = [&] {
-    return d.number(0, 3) == 0 ? d.operand() : csp::Operand(d.number(1, 3));
-  };
-  const auto tasks = d.several(0, 5, [&] {
-    return csp::Task{d.term(), amount(), one_at_a_time ? 1 : amount()};
-  });
-  const csp::Operand capacity = one_at_a_time ? 1 : d.number(0, 1) == 0 ? 4 : amount();
-  return {one_at_a_time ? csp::disjunctive(tasks) : csp::cumulative(tasks, capacity),
-          [=](const Values& v) {
+Specimen scheduled(Dealer& d, bool one_at_a_time, bool optional) {
+  auto tasks = d.several(0, 5, [&] { return d.optional_task(); });
+  std::vector<csp::Task> plain;
+  for (auto& task : tasks) {
+    if (!optional) task.present.reset();
+    plain.push_back({task.start, task.duration, task.demand});
+  }
+  const csp::Operand capacity = one_at_a_time ? 1 : d.number(0, 1) == 0 ? 4 : d.size();
+  const auto one_machine = optional ? csp::disjunctive_optional(tasks) : csp::disjunctive(plain);
+  const auto resource =
+      optional ? csp::cumulative_optional(tasks, capacity) : csp::cumulative(plain, capacity);
+  return {one_at_a_time ? one_machine : resource, [=](const Values& v) {
             std::map<Value, Value> load{{0, 0}};
-            for (const auto& [start, duration, demand] : tasks) {
-              for (Value t = 0; t < at(v, duration); ++t) {
-                load[at(v, start) + t] += std::max<Value>(at(v, demand), 0);
+            for (const auto& task : tasks) {
+              for (Value t = 0; is_present(v, task) && t < at(v, task.duration); ++t) {
+                load[at(v, task.start) + t] +=
+                    one_at_a_time ? 1 : std::max<Value>(at(v, task.demand), 0);
               }
             }
-            return std::all_of(load.begin(), load.end(),
-                               [&](auto entry) { return entry.second <= at(v, capacity); });
+            return std::ranges::all_of(load,
+                                       [&](auto entry) { return entry.second <= at(v, capacity); });
+          }};
+}
+
+Specimen chosen(Dealer& d) {
+  const auto task = d.optional_task();
+  const auto options = d.several(0, 3, [&] { return d.optional_task(); });
+  return {csp::alternative(task, options), [=](const Values& v) {
+            int taken = 0;
+            for (const auto& option : options) {
+              if (!is_present(v, option)) continue;
+              if (at(v, option.start) != at(v, task.start)) return false;
+              if (at(v, option.duration) != at(v, task.duration)) return false;
+              ++taken;
+            }
+            return taken == (is_present(v, task) ? 1 : 0);
+          }};
+}
+
+Specimen packed(Dealer& d) {
+  const List bins = d.terms(0, 4);
+  const List loads = d.terms(d.number(0, 1) * 2, 3);
+  const auto sizes = d.several(std::ssize(bins), std::ssize(bins), [&] { return d.number(0, 3); });
+  return {csp::bin_packing(bins, sizes, loads), [=](const Values& v) {
+            Values left = at(v, loads);
+            for (std::size_t i = 0; i < bins.size(); ++i) {
+              const auto bin = static_cast<std::size_t>(at(v, bins[i]));
+              if (bin >= left.size()) return false;
+              left[bin] -= sizes[i];
+            }
+            return left == Values(left.size(), 0);
+          }};
+}
+
+Specimen tiled(Dealer& d) {
+  const auto rectangles = d.several(0, 3, [&] {
+    return csp::Rectangle{d.term(), d.term(), d.size(), d.size()};
+  });
+  return {csp::no_overlap(rectangles), [=](const Values& v) {
+            std::set<std::pair<Value, Value>> covered;
+            for (const auto& [x, y, width, height] : rectangles) {
+              for (Value i = 0; i < at(v, width); ++i) {
+                for (Value j = 0; j < at(v, height); ++j) {
+                  if (!covered.emplace(at(v, x) + i, at(v, y) + j).second) return false;
+                }
+              }
+            }
+            return true;
+          }};
+}
+
+Specimen routed(Dealer& d) {
+  const List next = d.terms(1 + d.number(0, 1) * 3, 5);
+  const Value customers = std::max<Value>(std::ssize(next) - d.number(1, 2), 0);
+  const auto demands = d.several(customers, customers, [&] { return d.number(0, 3); });
+  const Value capacity = d.number(2, 5);
+  return {csp::routes(next, demands, capacity), [=](const Values& v) {
+            const Values to = at(v, next);
+            if (!is_permutation_of_positions(to) || count_cycles(to, true) != 1) return false;
+            for (Value van = customers; van < std::ssize(to); ++van) {
+              Value load = 0;
+              for (Value i = to[van]; i < customers; i = to[i]) load += demands[i];
+              if (load > capacity) return false;
+            }
+            return true;
+          }};
+}
+
+Specimen preceded(Dealer& d, Value most_values) {
+  const List terms = d.terms(0, 4);
+  const Values values = d.numbers(2, most_values);
+  return {csp::value_precedence(values, terms), [=](const Values& v) {
+            std::set<Value> seen;
+            for (const Value value : at(v, terms)) {
+              for (std::size_t k = 1; k < values.size(); ++k) {
+                if (values[k] == value && !seen.contains(values[k - 1])) return false;
+              }
+              seen.insert(value);
+            }
+            return true;
           }};
 }
 
@@ -309,13 +405,22 @@ const std::map<std::string_view, Maker>& makers() {
       {"table", tabled},
       {"regular", automaton},
       {"how_many", tallied},
-      {"cardinalities", counted},
+      {"cardinalities", [](Dealer& d) { return counted(d, false); }},
+      {"exact cardinalities", [](Dealer& d) { return counted(d, true); }},
       {"lex", ordered},
       {"inverse", inverted},
       {"circuit", [](Dealer& d) { return cycle(d, true); }},
       {"subcircuit", [](Dealer& d) { return cycle(d, false); }},
-      {"disjunctive", [](Dealer& d) { return scheduled(d, true); }},
-      {"cumulative", [](Dealer& d) { return scheduled(d, false); }},
+      {"disjunctive", [](Dealer& d) { return scheduled(d, true, false); }},
+      {"optional disjunctive", [](Dealer& d) { return scheduled(d, true, true); }},
+      {"cumulative", [](Dealer& d) { return scheduled(d, false, false); }},
+      {"optional cumulative", [](Dealer& d) { return scheduled(d, false, true); }},
+      {"alternative", chosen},
+      {"bin_packing", packed},
+      {"no_overlap", tiled},
+      {"routes", routed},
+      {"value_precedence", [](Dealer& d) { return preceded(d, 4); }},
+      {"one precedence", [](Dealer& d) { return preceded(d, 2); }},
       {"all_different", distinct},
       {"implies", [](Dealer& d) { return conditional(d, false); }},
       {"iff", [](Dealer& d) { return conditional(d, true); }},

@@ -64,9 +64,9 @@ CSP_ON_HANDLES(<, less)
 CSP_ON_HANDLES(>, greater)
 CSP_ON_HANDLES(<=, less_equal)
 CSP_ON_HANDLES(>=, greater_equal)
-// These mean nothing to a model, so that using one there does not compile.
 CSP_ON_HANDLES(/, divides)
 CSP_ON_HANDLES(%, modulus)
+// These mean nothing to a model, so that using one there does not compile.
 CSP_ON_HANDLES(&, bit_and)
 CSP_ON_HANDLES(|, bit_or)
 CSP_ON_HANDLES(^, bit_xor)

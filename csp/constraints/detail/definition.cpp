@@ -5,8 +5,9 @@ namespace {
 
 class Definition final : public Constraint {
  public:
-  Definition(std::vector<Operand> operands, Meaning meaning, Enforcement enforcement)
-      : operands_(std::move(operands)),
+  Definition(Naming naming, std::vector<Operand> operands, Meaning meaning, Enforcement enforcement)
+      : naming_(std::move(naming)),
+        operands_(std::move(operands)),
         meaning_(std::move(meaning)),
         enforcement_(std::move(enforcement)) {}
 
@@ -33,7 +34,10 @@ class Definition final : public Constraint {
     if (consistency == Consistency::domain) Constraint::post(consistency, out);
   }
 
+  [[nodiscard]] Call as_call() const override { return naming_(); }
+
  private:
+  Naming naming_;
   std::vector<Operand> operands_;
   Meaning meaning_;
   Enforcement enforcement_;
@@ -41,9 +45,19 @@ class Definition final : public Constraint {
 
 }  // namespace
 
-ConstraintPtr define(std::vector<Operand> operands, Meaning meaning, Enforcement enforcement) {
-  return std::make_shared<Definition>(std::move(operands), std::move(meaning),
+ConstraintPtr define(Naming naming, std::vector<Operand> operands, Meaning meaning,
+                     Enforcement enforcement) {
+  return std::make_shared<Definition>(std::move(naming), std::move(operands), std::move(meaning),
                                       std::move(enforcement));
+}
+
+Value total_size(std::span<const Value> sizes) {
+  Value total = 0;
+  for (const Value size : sizes) {
+    if (size < 0) throw Error("a size or a demand is negative");
+    total = checked(total + size);
+  }
+  return total;
 }
 
 }  // namespace csp::detail

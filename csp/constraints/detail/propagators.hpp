@@ -56,6 +56,14 @@ std::unique_ptr<Propagator> sum_at_most(std::optional<Atom> condition, Multiples
 std::unique_ptr<Propagator> sum_differs(std::optional<Atom> condition, Multiples sum, Wide value);
 std::unique_ptr<Propagator> terms_agree(std::optional<Atom> condition, Term left, Term right);
 
+inline constexpr std::size_t most_flow_values = 254;
+
+/// `totals[i]` terms equal `values[i]`. The values ascend, and are from 1 to `most_flow_values`. It
+/// refers to the lists, and unless it is to run `always`, counts on counters beside it.
+std::unique_ptr<Propagator> cardinality_flow(std::span<const Term> terms,
+                                             std::span<const Value> values,
+                                             std::span<const Operand> totals, bool always);
+
 // Both refer to `terms`, and count on the value propagator beside them to catch the last clash.
 
 std::unique_ptr<Propagator> all_different_bounds(std::span<const Term> terms);

@@ -104,6 +104,23 @@ class EagerPropagator : public Propagator {
   Notes<std::pair<std::size_t, std::size_t>> spans_;
 };
 
+/// Makes costly reasoning skip more and more of its turns while it finds nothing.
+class Backoff {
+ public:
+  [[nodiscard]] bool skips() { return waited_++ < pause_; }
+
+  void note(bool pruned) {
+    pause_ = pruned ? pause_ / 2 : std::min(2 * pause_ + 1, longest_pause);
+    waited_ = 0;
+  }
+
+ private:
+  static constexpr int longest_pause = 1023;
+
+  int pause_ = 0;
+  int waited_ = 0;
+};
+
 // Reasoning on two terms that may have to be equal.
 
 /// Whether the bounds, or the value of one that is fixed, show that the terms differ.

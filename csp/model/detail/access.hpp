@@ -22,16 +22,34 @@ struct SolutionAccess {
 struct ModelAccess {
   static const VarRegistry& registry(const Model& model) { return model.registry_; }
   static void forget_costs(Model& model) { model.costs_.clear(); }
+  static auto& subexpressions(Model& model) { return model.subexpressions_; }
+  /// The same model with only the constraints that have no name.
+  static Model without_named_constraints(const Model& model);
 };
 
 inline const VarRegistry& registry_of(const Model& model) { return ModelAccess::registry(model); }
 
-/// A constraint with statements inside it, such as `(x == y) + (y == z) <= 1`. On its own it prunes
-/// only by its definition, so `Model::add` flattens it.
+using Constraints = std::vector<ConstraintPtr>;
+
+/// A constraint with expressions or other constraints inside it, such as `x * y <= z`. On its own
+/// it may prune only by its definition, so `Model::add` flattens it.
 class NestedConstraint : public Constraint {
  public:
-  /// Adds a variable for each inner statement, and returns the same constraint over those.
-  [[nodiscard]] virtual ConstraintPtr flatten(Model& model) const = 0;
+  /// Adds a variable for each inner expression, and returns constraints over those that together
+  /// say the same. What it adds to the model rules out no values of the variables that were there.
+  [[nodiscard]] virtual Constraints flatten(Model& model) const = 0;
 };
+
+/// The constraint as some that are not nested.
+Constraints flattened(Model& model, const ConstraintPtr& constraint);
+
+/// What `Model::add_soft` was given.
+struct Wish {
+  ConstraintPtr constraint;
+  Cost weight;
+};
+
+/// Nothing for any other cost term.
+std::optional<Wish> wish_of(const CostTerm& term);
 
 }  // namespace csp::detail

@@ -106,3 +106,11 @@ TEST_CASE("a trace refuses what its page cannot show", "[apps]") {
   model.int_vars(2500, 0, 1);
   CHECK_THROWS_WITH(trace.add_search(model, {}), ContainsSubstring("at most 2500 variables"));
 }
+
+TEST_CASE("a trace takes the names that its view lacks from the model", "[apps]") {
+  csp::Model model;
+  for (const char* name : {"a", "", "c", ""}) model.bool_var(name);
+  ferz::lab::Trace trace({.names = {"first"}});
+  static_cast<void>(trace.add_search(model, {}));
+  CHECK(events_of(trace)[0]["names"] == nlohmann::json{"first", "x2", "c"});
+}

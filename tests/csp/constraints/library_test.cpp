@@ -1,3 +1,4 @@
+#include <array>
 #include <numeric>
 #include <set>
 
@@ -11,16 +12,17 @@ namespace {
 namespace testing = ferz::testing;
 
 testing::Claim claim_of(std::string_view kind) {
-  const std::set<std::string_view> domain{"any_of",     "odd_of",    "iff_any", "within",
-                                          "inequality", "two equal", "element", "table",
-                                          "regular",    "lex"};
+  const std::set<std::string_view> domain{
+      "any_of",  "odd_of", "iff_any", "within", "inequality",     "two equal",
+      "element", "table",  "regular", "lex",    "one precedence", "exact cardinalities"};
   if (domain.contains(kind)) return testing::Claim::domain;
   return kind == "extremum" || kind == "absolute" ? testing::Claim::bounds : testing::Claim::sound;
 }
 
 testing::Scope scope_of(std::string_view kind) {
   if (kind.ends_with("circuit")) return {6, -2, 8};
-  if (kind == "disjunctive" || kind == "cumulative") return {5, -1, 8};
+  if (kind.ends_with("disjunctive") || kind.ends_with("cumulative")) return {5, -1, 8};
+  if (kind == "routes" || kind == "bin_packing") return {5, -2, 8};
   if (kind == "inverse" || kind == "lex") return {6, -1, 4};
   return kind == "quotient" || kind == "modulo" || kind == "power" || kind == "product"
              ? testing::Scope{3, -5, 12}
@@ -133,6 +135,81 @@ TEST_CASE("lists of the wrong lengths are refused", "[csp]") {
   CHECK_THROWS_AS(csp::table(x, {{1, 2}, {3}}), csp::Error);
   CHECK_THROWS_AS(csp::sum({1}, x), csp::Error);
   CHECK_THROWS_AS(csp::cardinalities(x, {1, 2}, {1}), csp::Error);
+  CHECK_THROWS_AS(csp::bin_packing(x, {1}, x), csp::Error);
+  CHECK_THROWS_AS(csp::bin_packing(x, {1, -1}, x), csp::Error);
+  CHECK_THROWS_AS(csp::routes(x, {1, 1}, 5), csp::Error);
+  CHECK_THROWS_AS(csp::routes(x, {1}, -1), csp::Error);
+}
+
+TEST_CASE("what counting shows takes no search", "[csp]") {
+  const auto is_refuted_at_once = [](const auto& make) {
+    csp::Model model;
+    model.add(make(model));
+    const auto result = csp::solve(model, {.strategy = csp::strategy("default")});
+    return result.status == csp::Status::infeasible && result.stats.nodes == 0;
+  };
+  CHECK(is_refuted_at_once([](csp::Model& model) {
+    std::vector<csp::Task> tasks;
+    for (const csp::Var start : model.int_vars(11, 0, 8)) tasks.push_back({start, 2});
+    return csp::cumulative(tasks, 2);
+  }));
+  CHECK(is_refuted_at_once([](csp::Model& model) {
+    const auto bins = model.int_vars(7, 0, 3);
+    return csp::bin_packing(bins, {8, 8, 8, 3, 3, 3, 3}, model.int_vars(4, 0, 10));
+  }));
+  CHECK(is_refuted_at_once([](csp::Model& model) {
+    std::vector<csp::Rectangle> squares;
+    for (const auto& corner : model.int_matrix(10, 2, 0, 4).rows()) {
+      squares.push_back({corner[0], corner[1], 2, 2});
+    }
+    return csp::no_overlap(squares);
+  }));
+  CHECK(is_refuted_at_once([](csp::Model& model) {
+    return csp::routes(model.int_vars(7, 0, 6), {4, 4, 4, 4, 5}, 10);
+  }));
+  CHECK(is_refuted_at_once([](csp::Model& model) {
+    auto terms = model.int_vars(5, 1, 2);
+    terms.push_back(model.int_var(1, 9));
+    return csp::cardinalities(terms, {1, 2}, {2, 2});
+  }));
+}
+
+// The harness seldom draws domains as tight as these rules need.
+TEST_CASE("tight schedules and packings count as brute force does", "[csp]") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const auto draw = [&](std::uint64_t most) {
+      return 1 + static_cast<csp::Value>(random.below(most));
+    };
+    support::Sample sample;
+    std::vector<csp::Task> tasks;
+    for (int i = 0; i < 5; ++i) {
+      const csp::Value first = draw(3);
+      sample.add_var(first, first + draw(i == 0 ? 8 : 3));
+      tasks.push_back({sample.vars.back(), draw(3), draw(2)});
+    }
+    const csp::Value capacity = 1 + draw(2);
+    sample.add(csp::cumulative(tasks, capacity), 4, [=](const support::Values& v) {
+      std::array<csp::Value, 16> load{};
+      for (std::size_t i = 0; i < 5; ++i) {
+        for (auto t = v[i]; t < v[i] + tasks[i].duration.number; ++t)
+          load.at(t) += tasks[i].demand.number;
+      }
+      return std::ranges::max(load) <= capacity;
+    });
+    REQUIRE(all_solutions(sample.model) == sample.brute_force());
+
+    support::Sample packing;
+    const support::Values sizes{draw(5), draw(5), draw(4), draw(3)};
+    for (int i = 0; i < 7; ++i) packing.add_var(i < 4 ? 0 : draw(2) - 1, i < 4 ? 2 : 2 + draw(3));
+    const std::span vars(packing.vars);
+    packing.add(csp::bin_packing(vars.first(4), sizes, vars.last(3)), 6, [=](support::Values v) {
+      for (std::size_t i = 0; i < 4; ++i) v[4 + v[i]] -= sizes[i];
+      return v[4] == 0 && v[5] == 0 && v[6] == 0;
+    });
+    REQUIRE(all_solutions(packing.model) == packing.brute_force());
+  }
 }
 
 TEST_CASE("long sums and tables of many values count as brute force does", "[csp]") {

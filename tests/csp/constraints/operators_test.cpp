@@ -58,7 +58,7 @@ concept CanOrder = requires(Left left, Right right) {
 };
 
 // What would say something else does not compile.
-static_assert(CanMultiply<csp::Equality, int> && !CanMultiply<csp::Var, csp::Equality>);
+static_assert(CanMultiply<csp::Equality, int> && !CanMultiply<csp::Var, const char*>);
 static_assert(CanOrder<csp::Atom, csp::Atom> && CanOrder<csp::Equality, csp::Var>);
 static_assert(!CanOrder<csp::Atom, int> && !CanOrder<csp::Comparison, csp::Var>);
 
@@ -87,6 +87,10 @@ TEST_CASE("a comparison inside a statement means what it does for numbers", "[cs
   CHECK_MEANING(b == (x < y) + (z >= 1));
   CHECK_MEANING(b == ((x == 1) != (y == 2)));
   CHECK_MEANING(b == ((x + y == 2) == (z != x)));
+  CHECK_MEANING(x * y - (x == y) * z == b);
+  CHECK_MEANING((x - 5) / 2 + 7 % (y + 1) == -b);
+  CHECK_MEANING(x == 1 || y == 2);
+  CHECK_MEANING((x && !b) || !(y < z || z == b));
 #undef CHECK_MEANING
 }
 

@@ -1,0 +1,5 @@
+include "ferz.mzn";
+
+predicate fzn_diffn_nonstrict(array[int] of var int: x, array[int] of var int: y,
+                              array[int] of var int: dx, array[int] of var int: dy) =
+  ferz_parted_pairs(x, y, dx, dy, false);
