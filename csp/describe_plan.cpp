@@ -28,7 +28,7 @@ std::string settings_of(const detail::Setup& setup) {
 std::string name_of(const detail::Plan& plan, const std::optional<detail::Packing>& packing) {
   if (!packing) return settings_of(plan.search);
   constexpr std::array kernels{"settled by lowering", "split and join", "frontier kernel",
-                               "lanes kernel"};
+                               "lanes kernel", "cover kernel"};
   return fmt::format("packed, {}", kernels[packing->program.index()]);
 }
 
@@ -43,6 +43,7 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
       {Driver::remainder, "search on the open variables"},
       {Driver::min_conflicts, "min-conflicts"},
       {Driver::tabu, "tabu search"},
+      {Driver::recombination, "recombination of two tabu runs"},
       {Driver::breakout, "breakout"},
       {Driver::repair, "breakout from near the start"},
       {Driver::annealing, "annealing"}};

@@ -70,6 +70,11 @@ struct Options {
   /// If false, the threads of `solve` race each other even without a time limit, so which solution
   /// it gives may differ from run to run.
   bool deterministic = true;
+
+  /// Whether a learning `solve` bounds by a linear relaxation. By default it does while that pays.
+  std::optional<bool> relaxation;
+  /// When optimising, hears each better bound. It and `on_improvement` never run at once.
+  std::function<void(Value bound)> on_bound;
 };
 
 }  // namespace csp

@@ -41,6 +41,20 @@ Suite kernel_suite(const std::string& kernel, const std::string& work,
   return suite;
 }
 
+Suite classic_suite(const std::string& name, const std::string& work, std::int64_t size) {
+  return {name,
+          work + " by the search, with Gecode's model and order",
+          {size},
+          {{"ferz", "{bin}/ferz-classics " + name + " {n}"}, {"gecode", "{bin}/ferz-gecode " + name + " {n}"}}};
+}
+
+Suite example_suite(const std::string& name, const std::string& work, std::vector<std::int64_t> sizes) {
+  return {name,
+          "count " + work + " with the example's model, against bit masks",
+          std::move(sizes),
+          {{"ferz", "{bin}/example-" + name + " {n}"}, {"masks", "{bin}/ferz-puzzle-baseline " + name + " {n}"}}};
+}
+
 }  // namespace
 
 std::vector<Suite> suites() {
@@ -81,6 +95,14 @@ std::vector<Suite> suites() {
        "count by the search method, smallest domain first",
        {13},
        {{"ferz", queens + "--count --var-order dom"}, {"gecode", "{bin}/ferz-gecode count {n}"}}},
+      classic_suite("golomb", "the shortest Golomb ruler", 10),
+      classic_suite("magic", "all magic squares", 4),
+      classic_suite("costas", "all Costas arrays", 10),
+      classic_suite("intervals", "all all-interval series", 12),
+      example_suite("torus", "queens on a torus", {19}),
+      example_suite("superqueens", "superqueens", {17, 18}),
+      example_suite("langford", "Langford pairs", {12, 13}),
+      example_suite("pentominoes", "pentomino rectangles", {6}),
       {"first",
        "the lexicographically first solution",
        {30},
@@ -94,6 +116,7 @@ std::vector<Suite> suites() {
        {8},
        {{"ferz", "{bin}/ferz queens {n} --count"}, {"masks", baseline + "masks {n}"}}},
       {"sudoku", "solve a file of puzzles on one thread", {}, {{"ferz", sudoku + "1"}}},
+      {"sudoku-unique", "tell whether each puzzle of a file has one solution", {}, {{"ferz", sudoku + "1 --unique"}}},
       {"sudoku-threads",
        "the same on two threads, against two processes at once",
        {},

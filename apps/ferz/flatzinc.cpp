@@ -12,25 +12,35 @@
 namespace ferz::cli {
 namespace {
 
-/// A count may use the mirror images of an array, and swapping its positions with its values. These
-/// are guesses: the engine keeps only what it can verify.
-void guess_symmetries(csp::Model& model) {
-  const auto vars = model.variables();
-  const auto domains = model.domains();
-  if (vars.empty() || std::count(domains.begin(), domains.end(), domains[0]) != std::ssize(vars)) {
-    return;
+/// A count may use the mirror images of an array, and swapping its positions with its values. With
+/// variables that are not shown, such as remainders, it may use cyclic shifts too. These are
+/// guesses: the engine keeps only what it can verify.
+void guess_symmetries(csp::Model& model, const std::optional<std::vector<csp::Var>>& shown) {
+  const auto vars = shown.value_or(model.variables());
+  if (vars.empty()) return;
+  const csp::Interval range = model.domains()[vars[0].index()];
+  const auto size = std::ssize(vars);
+  const auto places = std::make_shared<std::vector<csp::Value>>(model.variable_count(), -1);
+  for (csp::Value place = 0; const csp::Var var : vars) {
+    if (model.domains()[var.index()] != range) return;
+    (*places)[var.index()] = place++;
   }
-  const csp::Interval range = domains[0];
-  model.add_symmetry([range](csp::Choice c) -> csp::Choice {
-    return {c.var, range.min + range.max - c.value};
-  });
-  model.add_symmetry([vars](csp::Choice c) -> csp::Choice {
-    return {vars[vars.size() - 1 - c.var.index()], c.value};
-  });
-  if (range.size() != vars.size()) return;
-  model.add_symmetry([vars, range](csp::Choice c) -> csp::Choice {
-    return {vars[static_cast<std::size_t>(c.value - range.min)], range.min + c.var.index()};
-  });
+  // Positions and values both count from 0.
+  using Cell = std::pair<csp::Value, csp::Value>;
+  const auto guess = [&](const std::function<Cell(csp::Value, csp::Value)>& image) {
+    model.add_symmetry([=](csp::Choice choice) {
+      const csp::Value place = (*places)[choice.var.index()];
+      if (place < 0) return choice;
+      const auto [to, value] = image(place, choice.value - range.min);
+      return csp::Choice{vars[static_cast<std::size_t>(to)], range.min + value};
+    });
+  };
+  const csp::Value last = range.max - range.min;
+  guess([=](auto place, auto value) { return Cell{place, last - value}; });
+  guess([=](auto place, auto value) { return Cell{size - 1 - place, value}; });
+  if (last + 1 != size) return;
+  guess([](auto place, auto value) { return Cell{value, place}; });
+  if (shown) guess([=](auto place, auto value) { return Cell{place, (value + 1) % size}; });
 }
 
 /// Passes a stream on, and keeps a copy of all that was read.
@@ -114,7 +124,7 @@ class FlatZincCommand {
 
     const bool lists = !problem_.model.objective() && (all_ || wanted_.value_or(1) != 1);
     const auto goal = count_ ? csp::Goal::count : lists ? csp::Goal::list : csp::Goal::solve;
-    if (count_) guess_symmetries(problem_.model);
+    if (count_) guess_symmetries(problem_.model, problem_.distinct);
     if (!count_) options = guided(options);
     if (goal != csp::Goal::solve) options.distinct = problem_.distinct;
     if (settings_.plan) {

@@ -26,6 +26,9 @@ class QueensCommand {
   /// Up to this size, the plain answer is the lexicographically first.
   static constexpr int most_in_order = 24;
 
+  [[nodiscard]] queens::Columns columns_of(const csp::Solution& solution) const {
+    return solution.values().first(static_cast<std::size_t>(board_.size));
+  }
   void read_placed();
   void refuse_if_too_large(const csp::Options& options) const;
   [[nodiscard]] bool is_lexicographic(csp::Goal goal, const csp::Options& options) const;
@@ -81,7 +84,9 @@ void QueensCommand::add_flags(CLI::App& command) {
   auto* limit = add_integer(command, "--limit", &limit_, 1, INT64_MAX, "The first N solutions");
   auto* count = command.add_flag("--count", count_, "The number of solutions");
   command.add_flag("--unique", unique_,
-                   "With --count or --all: one for all rotations and reflections");
+                   "With --count or --all: one for all rotations and reflections, and shifts of a torus");
+  command.add_flag("--torus", board_.torus, "Diagonals and moves wrap around the edges");
+  command.add_flag("--knights", board_.knights, "The queens also attack as knights do");
   add_squares(command, "--place", board_.placed, "A queen must stand here: d4 or ROW,COLUMN");
   reads(command.add_option("--placed", placed_, "The same for each square in a file"))
       ->type_name("FILE");
@@ -97,13 +102,15 @@ void QueensCommand::add_flags(CLI::App& command) {
   svg->excludes(all, limit);
   settings_.add_to(command);
   long_flags_.add_to(command);
-  check->excludes("--trace");
+  // The trace page draws and explains the lines of a plain board.
+  command.get_option("--trace")->excludes("--check", "--torus", "--knights");
   command.footer(R"(A solution is one line: the column of the queen in each row, from 1.
 
 Examples:
   ferz queens 8 --board
   ferz queens 18 --count
   ferz queens 21 --count --checkpoint q21.checkpoint
+  ferz queens 19 --torus --count
   ferz queens 8 --all --unique --chess
   ferz queens 12 --place d4 --block 1,1 --svg board.svg
   ferz queens 6 --strategy fc --trace search.html
@@ -170,6 +177,7 @@ void QueensCommand::refuse_if_too_large(const csp::Options& options) const {
   if (!local || pruning || settings_.trace) what = "a complete method";
   if (first_ || all_ || count_) what = "--first, --all, --limit or --count";
   if (as_board_ || svg_) what = "--board or --svg";
+  if (board_.torus || board_.knights) what = "--torus or --knights";
   if (what == nullptr) return;
   throw Error(
       fmt::format("with {}, N must be from 1 to {}", what, queens::detail::max_listed_size));
@@ -212,11 +220,11 @@ Exit QueensCommand::one(const csp::Model& model, const csp::Options& options, Ou
     return csp::solve(model, options);
   }();
   if (result.solution) {
-    const auto faults = queens::faults(board_, result.solution->values());
+    const auto faults = queens::faults(board_, columns_of(*result.solution));
     if (!faults.empty()) throw std::logic_error("the solver's answer is wrong: " + faults.front());
   }
   watchdog_.reset();
-  if (result.solution) print(result.solution->values(), result.stats, output);
+  if (result.solution) print(columns_of(*result.solution), result.stats, output);
   return conclude(result.status, result.stats, output);
 }
 
@@ -228,12 +236,12 @@ Exit QueensCommand::list(const csp::Model& model, csp::Options options, Output& 
   std::set<std::vector<csp::Value>> held_back;
   const auto visit = [&](const csp::Solution& solution) {
     if (!options.lexicographic) {
-      held_back.emplace(solution.values().begin(), solution.values().end());
+      held_back.emplace(columns_of(solution).begin(), columns_of(solution).end());
       if (limit_ && held_back.size() > *limit_) held_back.erase(std::prev(held_back.end()));
       return true;
     }
     if (settings_.json) so_far.seconds = stopwatch.seconds();
-    print(solution.values(), so_far, output);
+    print(columns_of(solution), so_far, output);
     return printed_ != limit_;
   };
   const auto result = csp::solutions(model, visit, options);

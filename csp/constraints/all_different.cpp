@@ -1,10 +1,13 @@
 #include "csp/constraints/all_different.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
+#include "csp/base/detail/intervals.hpp"
 #include "csp/base/detail/lists.hpp"
 #include "csp/constraints/detail/propagators.hpp"
+#include "csp/core/detail/store_access.hpp"
 
 namespace csp {
 namespace {
@@ -21,6 +24,8 @@ class DistinctValues final : public Propagator {
     std::iota(order_.begin(), order_.end(), 0U);
     std::iota(place_.begin(), place_.end(), 0U);
   }
+
+  [[nodiscard]] std::span<const Term> terms() const { return terms_; }
 
   void attach(Watches& watches) override {
     for (std::uint32_t i = 0; i < terms_.size(); ++i) {
@@ -58,6 +63,55 @@ class DistinctValues final : public Propagator {
   std::vector<Term> sorted_;
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> place_;
+  Trailed waiting_;
+};
+
+/// The same for several all-differents on one set of at most 64 narrow variables, whose offsets
+/// differ. Each other variable loses its values in one step. It cannot explain itself.
+class DistinctOffsets final : public Propagator {
+ public:
+  explicit DistinctOffsets(std::vector<Var> vars)
+      : vars_(std::move(vars)),
+        gaps_(vars_.size() * vars_.size()),
+        waiting_(static_cast<std::int64_t>(~std::uint64_t{0} >> (64 - vars_.size()))) {}
+
+  /// The terms are in the order of the variables. Returns false if two values that may meet are the
+  /// same modulo 64.
+  bool add(std::span<const Term> terms, std::span<const Interval> domains) {
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      for (std::size_t j = 0; j < terms.size(); ++j) {
+        const Value gap = terms[i].offset() - terms[j].offset();
+        const Interval own = domains[vars_[i].index()];
+        if (detail::hull({own.min + gap, own.max + gap}, domains[vars_[j].index()]).size() > 64) return false;
+        gaps_[i * vars_.size() + j] |= std::uint64_t{1} << (gap & 63);
+      }
+    }
+    return true;
+  }
+
+  void attach(Watches& watches) override {
+    for (std::uint32_t i = 0; i < vars_.size(); ++i) watches.react(vars_[i], Event::fixed, i);
+  }
+
+  bool propagate(Store& store) override {
+    for (std::uint32_t i = 0; i < vars_.size(); ++i) {
+      if (store.fixed(vars_[i]) && !react(store, i)) return false;
+    }
+    return true;
+  }
+
+  bool react(Store& store, std::uint32_t fixed) override {
+    const auto others = static_cast<std::uint64_t>(waiting_.get()) & ~(std::uint64_t{1} << fixed);
+    store.set(waiting_, static_cast<std::int64_t>(others));
+    return detail::StoreAccess::remove_masks(store, vars_.data(), &gaps_[fixed * vars_.size()], others,
+                                             store.value(vars_[fixed]));
+  }
+
+ private:
+  std::vector<Var> vars_;
+  /// For each two variables, a bit for each forbidden difference of their values.
+  std::vector<std::uint64_t> gaps_;
+  /// A bit for each variable that has not been dealt with.
   Trailed waiting_;
 };
 
@@ -100,6 +154,29 @@ class AllDifferent final : public Constraint {
 };
 
 }  // namespace
+
+void detail::fuse_all_differents(Propagators& propagators, std::span<const Interval> domains) {
+  using Member = std::pair<std::size_t, std::vector<Term>>;
+  std::map<std::vector<std::uint32_t>, std::vector<Member>> by_variables;
+  for (std::size_t p = 0; p < propagators.size(); ++p) {
+    const auto* distinct = dynamic_cast<const DistinctValues*>(propagators[p].get());
+    if (distinct == nullptr || distinct->terms().size() < 3 || distinct->terms().size() > 64) continue;
+    std::vector terms(distinct->terms().begin(), distinct->terms().end());
+    std::ranges::sort(terms, {}, [](Term term) { return term.var().index(); });
+    auto vars = indices_of(terms);
+    if (!has_repeat(vars)) by_variables[std::move(vars)].emplace_back(p, std::move(terms));
+  }
+  for (const auto& [indices, members] : by_variables) {
+    if (members.size() < 2) continue;
+    std::vector<Var> vars;
+    for (const Term term : members.front().second) vars.push_back(term.var());
+    auto fused = std::make_unique<DistinctOffsets>(std::move(vars));
+    if (!std::ranges::all_of(members, [&](const Member& m) { return fused->add(m.second, domains); })) continue;
+    for (const Member& member : members) propagators[member.first].reset();
+    propagators[members.front().first] = std::move(fused);
+  }
+  std::erase(propagators, nullptr);
+}
 
 ConstraintPtr all_different(std::vector<Term> terms, Consistency consistency) {
   return std::make_shared<AllDifferent>(std::move(terms), consistency);

@@ -85,11 +85,10 @@ struct NormalForm {
       out.push_back(detail::sum_differs(condition, sum, bound));
     } else if (const auto pair = sides(); pair && relation == Relation::equal) {
       out.push_back(detail::terms_agree(condition, pair->first, pair->second));
+    } else if (relation == Relation::equal) {
+      detail::post_sum_equals(condition, sum, bound, out);
     } else {
       out.push_back(detail::sum_at_most(condition, sum, bound));
-      if (relation == Relation::equal) {
-        out.push_back(detail::sum_at_most(condition, turned().sum, -bound));
-      }
     }
   }
 };

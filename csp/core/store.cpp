@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "csp/base/budget.hpp"
+#include "csp/base/detail/bits.hpp"
+#include "csp/core/detail/store_access.hpp"
 #include "csp/core/past.hpp"
 
 namespace csp {
@@ -153,6 +155,34 @@ bool Store::remove_from_all(std::span<const Var> vars, Value value, Hint hint) {
   return remove_from_each(vars, value, hint);
 }
 
+bool detail::StoreAccess::remove_masks(Store& store, const Var* vars, const std::uint64_t* masks,
+                                       std::uint64_t which, Value shift) {
+  Store::Domain* const domains = store.domains_.data();
+  const std::uint32_t level = store.level_;
+  // Most domains lose something, so all are treated alike, without a branch.
+  for (; which != 0; which &= which - 1) {
+    const int i = std::countr_zero(which);
+    Store::Domain& d = domains[vars[i].index()];
+    const Value min = d.min;
+    const auto last = static_cast<int>(d.max - min);
+    const auto gone = std::rotl(masks[i], static_cast<int>(shift & 63));
+    const auto left = std::rotr(d.bits & ~gone, static_cast<int>(min & 63)) & ~std::uint64_t{0} >> (63 - last);
+    if (left == 0) return store.fail(0);
+    store.saved_.push_if(d.saved_at != level, {d, vars[i].index()});
+    const int low = std::countr_zero(left);
+    const int high = 63 - std::countl_zero(left);
+    const auto size = count_bits(left);
+    const unsigned events = events_for(low != 0, high != last, size) * static_cast<unsigned>(size != d.size);
+    d.saved_at = level;
+    d.bits &= ~gone;
+    d.min = min + low;
+    d.max = min + high;
+    d.size = size;
+    store.raise(d, vars[i], events);
+  }
+  return true;
+}
+
 bool Store::narrow(const Atom& atom, Hint hint) {
   const Var var = atom.var;
   Interval left{min(var), max(var)};
@@ -170,7 +200,7 @@ bool Store::narrow(const Atom& atom, Hint hint) {
     d.size = left.size() - holes_[var.index()].count(left.min, left.max);
   } else {
     const auto from_min = std::rotr(d.bits, static_cast<int>(left.min & 63));
-    d.size = static_cast<std::uint64_t>(std::popcount(from_min << (64 - left.size())));
+    d.size = detail::count_bits(from_min << (64 - left.size()));
   }
   raise(d, var, events_for(min_moved, max_moved, d.size));
   return true;

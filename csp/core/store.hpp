@@ -236,6 +236,8 @@ class Store {
   bool recording_ = false;
   Cause cause_ = Cause::premise;
   std::uint32_t propagator_ = none;
+  /// A propagator that made all the changes not yet heard of, and need not hear of them.
+  std::uint32_t resting_ = none;
   std::vector<Record> records_;
   std::vector<std::uint32_t> last_record_;
   /// By variable: where its first value stands in `hole_records_`, if it has a place there yet.

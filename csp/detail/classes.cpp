@@ -35,6 +35,12 @@ class FixedBy final : public Constraint {
     }
 
     bool propagate(Store& store) override {
+      // A choice that clashes with its own image is out.
+      const Form& form = rule_.form_;
+      for (std::uint32_t c = 0; c < form.choice_count(); ++c) {
+        const bool out = rule_.images_[c] != c && form.share(std::array{c, rule_.images_[c]});
+        if (out && !store.remove(rule_.vars_[form.var_of(c)], form.value_of(c))) return false;
+      }
       return std::ranges::all_of(
           rule_.vars_, [&](Var var) { return !store.fixed(var) || react(store, var.index()); });
     }
@@ -65,8 +71,8 @@ std::span<const Permutation> proper_symmetries(const Call& call) {
   if (call.model.symmetries().empty()) return {};
   if (!call.plan.form) {
     throw Error(
-        "symmetries can be verified, as classes need, only in a model of all-different, not-equal "
-        "and unary constraints with at most 2^21 values in all");
+        "symmetries can be verified, as classes need, only in a model of all-different, not-equal, "
+        "at most one, and constraints on one variable, with at most 2^21 values in all");
   }
   if (call.plan.form->infeasible()) return {};
   const SymmetryGroup& group = call.plan.symmetries;
@@ -111,6 +117,7 @@ CountResult list_classes(const Call& call, const Sink& sink) {
         const auto to = symmetry[form->choice(var, values[var])];
         image[form->var_of(to)] = form->value_of(to);
       }
+      // Views keep their values here, so only the other variables decide.
       if (std::ranges::lexicographical_compare(image, values)) return true;
     }
     return sink(values);

@@ -44,6 +44,10 @@ const char* drawback(const Masks& masks, const Cut& cut) {
   return shares * nodes_per_share < nodes ? nullptr : "the tree is smaller than the tables";
 }
 
+const char* drawback(const Masks& /*masks*/, const Cover& cover) {
+  return cover.is_natural ? nullptr : "it has no exactly-one, and only plain all-differents";
+}
+
 Packing settled(std::uint64_t solutions) {
   return {{}, CountResult{count_status(true, solutions), solutions, frontier_stats(0)}};
 }
@@ -52,14 +56,18 @@ Fit<Packing> pack(const Form& form, std::span<const Var> scope,
                   std::initializer_list<Kernel> kernels, bool forced, const Recipe* recipe,
                   const Budget& budget) {
   if (form.infeasible()) return settled(0);
-  auto packed = Masks::pack(form, scope);
-  if (const auto* misfit = std::get_if<Misfit>(&packed)) return *misfit;
-  const auto& masks = std::get<Masks>(packed);
+  if (std::ranges::none_of(scope, [&](Var var) { return form.is_open(var.index()); })) {
+    return budget.stopped() ? Packing{{}, CountResult{.stats = frontier_stats(0)}} : settled(1);
+  }
+  const auto packed = Masks::pack(form, scope);
+  const auto* unmasked = std::get_if<Misfit>(&packed);
+  if (unmasked != nullptr && std::ranges::count(kernels, Kernel::cover) == 0) return *unmasked;
+  const Masks no_masks;
+  const Masks& masks = unmasked != nullptr ? no_masks : std::get<Masks>(packed);
   if (budget.stopped()) return Packing{{}, CountResult{.stats = frontier_stats(0)}};
-  if (masks.size() == 0) return settled(1);
 
   std::optional<Packing> chosen;
-  Misfit reasons;
+  Misfit reasons = unmasked != nullptr ? *unmasked : Misfit{};
   const auto promises = [&](const char* name, auto fit) {
     auto* program = std::get_if<0>(&fit);
     const char* reason = program == nullptr              ? std::get<Misfit>(fit).reason.c_str()
@@ -78,6 +86,8 @@ Fit<Packing> pack(const Form& form, std::span<const Var> scope,
                             static_cast<std::uint32_t>(recipe->number(0, 0, Cut::max_middle)));
   };
   for (const Kernel kernel : kernels) {
+    if (kernel == Kernel::cover && promises("the cover kernel", Cover::plan(form, scope))) break;
+    if (unmasked != nullptr) continue;
     if (kernel == Kernel::split_join && promises("split and join", cut())) break;
     if (kernel == Kernel::frontier && promises("the frontier kernel", Windows::plan(masks))) break;
     if (kernel == Kernel::lanes && promises("the lanes kernel", Sweep::plan(masks))) break;
@@ -97,8 +107,10 @@ Fit<Packing> choose_kernel(const Form& form, std::span<const Var> scope,
 Fit<Packing> recall_kernel(const Form& form, std::span<const Var> scope, const Recipe& recipe,
                            const Budget& budget) {
   for (const auto& [scheme, kernel] : {std::pair(keys_scheme, Kernel::split_join),
+                                       {leaning_keys_scheme, Kernel::split_join},
                                        {frontier_scheme, Kernel::frontier},
-                                       {lanes_scheme, Kernel::lanes}}) {
+                                       {lanes_scheme, Kernel::lanes},
+                                       {cover_scheme, Kernel::cover}}) {
     if (recipe.scheme == scheme) return pack(form, scope, {kernel}, true, &recipe, budget);
   }
   throw OtherCut();

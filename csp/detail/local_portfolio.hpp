@@ -8,6 +8,7 @@
 #include "csp/grid/detail/clash_table.hpp"
 #include "csp/grid/detail/grid_moves.hpp"
 #include "csp/local/detail/annealer.hpp"
+#include "csp/local/detail/recombination.hpp"
 #include "csp/local/detail/tabu.hpp"
 #include "csp/local/local_options.hpp"
 #include "csp/parallel/detail/threads.hpp"
@@ -42,7 +43,7 @@ class LocalPortfolio {
   /// On a grid: the values with which the first run broke least.
   [[nodiscard]] std::span<const Value> nearest() const { return breakout(*workers_[0]).nearest(); }
 
-  // These three return the steps of the longest run.
+  // These return the steps of the longest run.
 
   /// Looks for a first solution.
   std::uint64_t repair(std::uint64_t steps) {
@@ -53,6 +54,20 @@ class LocalPortfolio {
       const std::uint64_t taken =
           on_grid_ ? breakout(worker).run(steps, stopping) : worker.tabu->run(steps, stopping);
       worker.offer_if_solved(incumbent_);
+      return taken;
+    });
+  }
+
+  /// The same, by recombination.
+  std::uint64_t recombine(const ValueClasses& graph, std::uint64_t steps) {
+    return on_each(false, [&](Worker& worker) {
+      if (!worker.recombination) worker.recombination.emplace(graph, worker.random.next());
+      const std::uint64_t taken =
+          worker.recombination->run(steps, [&] { return budget_.stopped() || incumbent_.found(); });
+      if (const auto values = worker.recombination->solution()) {
+        worker.landscape.jump(*values);
+        worker.offer_if_solved(incumbent_);
+      }
       return taken;
     });
   }
@@ -116,6 +131,7 @@ class LocalPortfolio {
     Landscape landscape;
     Random random;
     std::optional<Tabu> tabu;
+    std::optional<Recombination> recombination;
     std::optional<Breakout> breakout;
     std::unique_ptr<MoveMaker> moves;
     std::optional<Annealer> annealer;

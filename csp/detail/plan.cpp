@@ -124,13 +124,16 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
     plan.symmetries = verify_symmetries(model, form, budget);
   }
   if (!wanted) return;
+  if (plan.goal != Goal::count && form.has_views()) {
+    return decline_packed(plan, options, "it only counts where a variable is a function of another");
+  }
 
   const bool forced = options.method == Method::packed;
   if (plan.goal != Goal::count) plan.components = {{model.variables()}};
   for (auto& [scope, packing] : plan.components) {
     auto fit =
         plan.goal == Goal::count
-            ? choose_kernel(form, scope, {Kernel::split_join, Kernel::frontier, Kernel::lanes},
+            ? choose_kernel(form, scope, {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover},
                             forced, budget)
             : choose_kernel(form, scope, {Kernel::frontier}, forced, budget);
     if (auto* misfit = std::get_if<Misfit>(&fit)) {
@@ -139,6 +142,22 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
       packing = std::get<Packing>(std::move(fit));
     }
   }
+}
+
+/// Whether the variables that tell solutions apart decide all others, which lowering can show.
+bool distinct_is_idle(const Model& model, const Options& options, const Budget& budget) {
+  Options without = options;
+  without.distinct.reset();
+  // A checkpoint knows a count by these variables.
+  if (!options.distinct || options.long_count || rules_out_packed(without)) return false;
+  const auto lowered = Form::lower(model, budget);
+  const auto* form = std::get_if<Form>(&lowered);
+  if (form == nullptr) return false;
+  std::vector<bool> shown(model.variable_count());
+  for (const Var var : *options.distinct) shown[var.index()] = true;
+  return std::ranges::all_of(model.variables(), [&](Var var) {
+    return shown[var.index()] || !form->is_open(var.index());
+  });
 }
 
 void plan_search(const Model& model, const Options& options, Plan& plan) {
@@ -199,7 +218,16 @@ void plan_moves(const Model& model, const Options& options, const LocalOptions& 
     better.turns.push_back({Driver::branch_and_bound, "only a search can prove the best", 1,
                             16 + plan.total->size() / 2});
   }
-  plan.stages = {first};
+  // Tabu search has a turn alone first, since it can use a start, and settles what is easy.
+  if (!on_grid && options.limits.steps.value_or(UINT64_MAX) > 4 * first.schedule.first_steps) {
+    plan.classes = ValueClasses::lower(model);
+  }
+  if (plan.classes) {
+    plan.stages = {{Stage::Aim::first_solution, {first.schedule.first_steps}, first.turns}};
+    first.turns.front().steps_per_node = 32;
+    first.turns.insert(first.turns.begin(), {Driver::recombination, "the values are interchangeable", threads});
+  }
+  plan.stages.push_back(first);
   if (!plan.total->terms().empty() && !options.first_valid) plan.stages.push_back(better);
 }
 
@@ -261,6 +289,11 @@ Plan make_complete_plan(const Model& model, Goal goal, const Options& options,
                         const Budget& budget) {
   Plan plan = blank_plan(model, goal, options);
   plan.search = search_setup(model, options, goal);
+  if (goal == Goal::count && distinct_is_idle(model, options, budget)) {
+    Options without = options;
+    without.distinct.reset();
+    return make_complete_plan(model, goal, without, budget);
+  }
   const bool free =
       !chooses_parts(options) && options.method != Method::packed && !options.long_count;
   if (plan.refutation.empty() && free && has_overfull_interval(model)) {

@@ -9,6 +9,7 @@
 
 #include "csp/detail/total_cost.hpp"
 #include "csp/local/detail/lines.hpp"
+#include "csp/local/detail/recombination.hpp"
 #include "csp/packed/detail/lanes.hpp"
 #include "csp/packed/detail/packed.hpp"
 #include "csp/search/detail/setup.hpp"
@@ -29,6 +30,7 @@ enum class Driver : std::uint8_t {
   // Local search.
   min_conflicts,
   tabu,
+  recombination,
   breakout,
   repair,
   annealing,
@@ -79,6 +81,7 @@ struct Plan {
   std::optional<Form> form;
   SymmetryGroup symmetries;
   std::optional<Lines> lines;
+  std::optional<ValueClasses> classes;
   /// Set if the runner, and not the search, keeps account of the objective and the costs.
   std::optional<TotalCost> total;
 };
@@ -99,7 +102,7 @@ std::optional<Packing> packing_for(const Plan& plan, const Component& component,
                                    const Options& options, const Recipe* recipe,
                                    const Budget& budget);
 
-enum class Kernel : std::uint8_t { split_join, frontier, lanes };
+enum class Kernel : std::uint8_t { split_join, frontier, lanes, cover };
 
 /// The plan's choice for one component: the first of the kernels that promises to beat the search
 /// or, if the packed method is `forced`, else the first that fits.

@@ -87,7 +87,9 @@ class Runner {
         return min_conflicts(std::min(steps, patience_), round.number == 0);
       case Driver::tabu:
       case Driver::breakout:
-        return find_first(turn, std::min(steps, patience_));
+        return find_first(turn, std::min({nodes, steps, patience_}));
+      case Driver::recombination:
+        return spend(portfolio_->recombine(*plan_.classes, std::min(steps, patience_)), "recombination");
       case Driver::repair:
         return repair(steps);
       case Driver::annealing:

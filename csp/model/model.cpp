@@ -188,6 +188,11 @@ void Model::add_soft(ConstraintPtr constraint, detail::Whole weight) {
   add_cost(std::make_shared<SoftConstraint>(std::move(constraint), Cost{weight}));
 }
 
+void Model::hint(Term term, detail::Whole value) {
+  registry_.require(term.var());
+  hints_.push_back({term.var(), detail::checked(value) - term.offset()});
+}
+
 void Model::set_grid(Grid grid) { grid_ = detail::checked_grid(grid); }
 
 Cost Model::cost(const Solution& solution) const {

@@ -122,6 +122,10 @@ class Model {
   template <detail::NoConstraint T>
   void add_soft(const T&, detail::Whole = 1) = delete;  // It is no statement: compare it.
 
+  /// Suggests a value to `solve`, in place of any earlier hint for the variable. Hints may be partial
+  /// or wrong. If they are part of a solution, the answer is no worse than that.
+  void hint(Term term, detail::Whole value);
+
   /// Declares that the values are cells of a grid, so that local search moves along its rows and
   /// columns. It changes no answer.
   void set_grid(Grid grid);
@@ -143,6 +147,7 @@ class Model {
   [[nodiscard]] const std::optional<Objective>& objective() const { return objective_; }
   [[nodiscard]] std::span<const CostTermPtr> costs() const { return costs_; }
   [[nodiscard]] const std::optional<Grid>& grid() const { return grid_; }
+  [[nodiscard]] std::span<const Choice> hints() const { return hints_; }
 
   /// A variable without a name is called by its index, as `_7`.
   [[nodiscard]] std::string name(Var var) const;
@@ -163,6 +168,7 @@ class Model {
   std::optional<Objective> objective_;
   std::vector<CostTermPtr> costs_;
   std::optional<Grid> grid_;
+  std::vector<Choice> hints_;
   std::vector<std::string> variable_names_;
   std::vector<std::string> constraint_names_;
   /// The variable of each subexpression, by its operator and operands.

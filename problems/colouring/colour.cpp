@@ -95,6 +95,12 @@ class Bounds {
     return take(csp::solve(question, complete_options(turn, core.size())), core, colours);
   }
 
+  /// Once the first rounds have failed, looks in the graph for what needs many colours.
+  void bound_by_subgraph(Turn turn) {
+    if (turn.number != 6 || wants_plain_model(options_)) return;
+    best_.lower_bound = std::max(best_.lower_bound, detail::mycielski_bound(graph_, cliques_));
+  }
+
   /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
   /// moved.
   bool repair(std::uint32_t colours, Turn turn) {
@@ -226,7 +232,9 @@ class Bounds {
   }
 
   [[nodiscard]] csp::Options local_options(Turn turn, std::size_t vertices) const {
-    csp::Options options = remaining(2 * vertices + 24 * turn.steps);
+    // Where the bounds are far apart no proof is in sight, and only the upper one can gain much.
+    const bool far = turn.number >= 4 && 2 * best_.colours > 3 * best_.lower_bound + 3;
+    csp::Options options = remaining(2 * vertices + (far ? 384 : 24) * turn.steps);
     options.method = csp::Method::local;
     options.seed = csp::Random(options.seed).next() + turn.number;
     return options;
@@ -317,6 +325,7 @@ Result minimise(const Graph& graph, const csp::Options& options,
     while (open() && bounds.repair(best.colours - 1, turn)) moved();
   };
   bounds.take_turns(open, local, [&](Turn turn) {
+    bounds.bound_by_subgraph(turn);
     while (open() && bounds.ask(best.colours - 1, turn)) moved();
     while (open() && best.lower_bound + 1 < best.colours && bounds.ask(best.lower_bound, turn))
       moved();

@@ -24,6 +24,10 @@ struct Board {
   int size = 8;
   std::vector<Square> placed;
   std::vector<Square> blocked;
+  /// Lines and moves wrap around the edges.
+  bool torus = false;
+  /// The queens also attack as knights do.
+  bool knights = false;
 };
 
 /// An answer: the column of the queen in each row.

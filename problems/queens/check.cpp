@@ -33,9 +33,33 @@ class FaultList {
   std::size_t count_ = 0;
 };
 
-/// `queen(i)` is the i-th in order of rows. Those off the board are passed over.
+// `queen(i)` is the i-th in order of rows. Those off the board are passed over.
+
 template <typename Queen>
-void find_attacks(std::size_t count, const Queen& queen, int n, FaultList& found) {
+void find_leaps(std::size_t count, const Queen& queen, const Board& board, FaultList& found) {
+  const int n = board.size;
+  const auto apart = [&](std::int64_t a, std::int64_t b, int steps) {
+    return std::abs(a - b) == steps || (board.torus && ((a - b + steps) % n == 0 || (b - a + steps) % n == 0));
+  };
+  // Only the next two rows are in reach, and on a torus the first two from the last two.
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = i + 1; j < count; j = j == i + 2 ? std::max(j + 1, count - 2) : j + 1) {
+      const Square a = queen(i);
+      const Square b = queen(j);
+      const bool leap = (apart(a.row, b.row, 1) && apart(a.column, b.column, 2)) ||
+                        (apart(a.row, b.row, 2) && apart(a.column, b.column, 1));
+      if (!leap || !on_board(a, n) || !on_board(b, n)) continue;
+      found.add([&] {
+        return fmt::format("the queens on {} and {} attack each other as knights", name(a, n), name(b, n));
+      });
+    }
+  }
+}
+
+template <typename Queen>
+void find_attacks(std::size_t count, const Queen& queen, const Board& board, FaultList& found) {
+  const int n = board.size;
+  if (board.knights) find_leaps(count, queen, board, found);
   struct Direction {
     int by_row;
     int by_column;
@@ -44,7 +68,8 @@ void find_attacks(std::size_t count, const Queen& queen, int n, FaultList& found
   for (const Direction way :
        {Direction{1, 0, "row"}, {0, 1, "column"}, {1, 1, "diagonal"}, {1, -1, "diagonal"}}) {
     const auto line_of = [&](Square s) {
-      return way.by_row * s.row + way.by_column * s.column + n;
+      const auto line = way.by_row * s.row + way.by_column * s.column + n;
+      return board.torus ? line % n : line;
     };
     // Bits fit the cache, so they look first.
     std::vector<bool> used(3 * std::size_t(n) + 1);
@@ -90,7 +115,7 @@ void validate(const Board& board) {
   }
   FaultList attacks;
   find_attacks(
-      placed.size(), [&](std::size_t i) { return placed[i]; }, n, attacks);
+      placed.size(), [&](std::size_t i) { return placed[i]; }, board, attacks);
   if (const auto found = std::move(attacks).take(); !found.empty()) throw Error(found.front());
 }
 
@@ -108,7 +133,7 @@ std::vector<std::string> faults(const Board& board, Columns columns) {
     found.add(
         [&] { return fmt::format("row {} has column {}, off the board", i + 1, columns[i]); });
   }
-  find_attacks(columns.size(), queen, n, found);
+  find_attacks(columns.size(), queen, board, found);
   const auto holds = [&](Square s) { return on_board(s, n) && columns[s.row - 1] == s.column; };
   for (const Square square : board.placed) {
     if (!holds(square)) found.add([&] { return name(square, n) + " must hold a queen"; });

@@ -7,7 +7,8 @@
 namespace ferz::queens {
 
 /// One variable a row, whose value is the queen's column, so `Solution::values()` is the answer.
-/// It declares the rotations and reflections that keep the placed and the blocked squares.
+/// On a torus, more variables follow those. It declares the rotations and reflections that keep the
+/// placed and the blocked squares, and on a torus the shifts too.
 ///
 /// Throws Error for a size out of range, a square off the board, a square both placed and blocked,
 /// or placed queens that attack each other.

@@ -1,8 +1,11 @@
 // Bounds consistency by Hall intervals: when k terms lie within an interval of k values, every
 // other term's bounds must leave it. Terms are placed by rising maximum at their least free value,
-// with union-find over the stretches between bounds (López-Ortiz et al., 2003).
+// with union-find over the stretches between bounds (López-Ortiz et al., 2003). Where all values
+// fit in a word or two, the free ones are a set of bits instead.
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 #include <vector>
 
@@ -21,7 +24,16 @@ class HallIntervals final : public Propagator {
     watches.run_last();
   }
 
-  bool propagate(Store& store) override { return sweep(store, false) && sweep(store, true); }
+  bool propagate(Store& store) override {
+    Interval values{INT64_MAX, INT64_MIN};
+    for (const Term term : terms_) {
+      values = {std::min(values.min, store.min(term)), std::max(values.max, store.max(term))};
+    }
+    if (terms_.size() > values.size() || values.size() > 127) {
+      return sweep(store, false) && sweep(store, true);
+    }
+    return values.size() < 64 ? sweep_both<std::uint64_t>(store, values) : sweep_both<Bits128>(store, values);
+  }
 
   /// Finds the shortest interval that ends where the note says and is too full for its term.
   bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
@@ -64,6 +76,80 @@ class HallIntervals final : public Propagator {
   static std::size_t follow(std::vector<std::size_t>& links, std::size_t at) {
     while (links[at] != at) at = links[at] = links[links[at]];
     return at;
+  }
+
+  __extension__ using Bits128 = unsigned __int128;
+
+  static unsigned lowest(std::uint64_t bits) { return static_cast<unsigned>(std::countr_zero(bits)); }
+  static unsigned lowest(Bits128 bits) {
+    const auto low = static_cast<std::uint64_t>(bits);
+    return low != 0 ? lowest(low) : 64 + lowest(static_cast<std::uint64_t>(bits >> 64));
+  }
+  static unsigned width(std::uint64_t bits) { return static_cast<unsigned>(std::bit_width(bits)); }
+  static unsigned width(Bits128 bits) {
+    const auto high = static_cast<std::uint64_t>(bits >> 64);
+    return high != 0 ? 64 + width(high) : width(static_cast<std::uint64_t>(bits));
+  }
+
+  /// The open terms, in a list for each greatest value. Values count from the least of all.
+  template <typename Bits>
+  struct Buckets {
+    static constexpr std::uint8_t end = 255;
+
+    Buckets() { first.fill(end); }
+    void add(std::uint8_t term, unsigned min, unsigned max) {
+      mins[term] = static_cast<std::uint8_t>(min);
+      next[term] = std::exchange(first[max], term);
+      maxes |= Bits{1} << max;
+    }
+
+    Bits maxes = 0;
+    Bits free = ~Bits{0};
+    std::array<std::uint8_t, 8 * sizeof(Bits)> first;
+    std::array<std::uint8_t, 8 * sizeof(Bits)> next;
+    std::array<std::uint8_t, 8 * sizeof(Bits)> mins;
+  };
+
+  template <typename Bits>
+  bool sweep_both(Store& store, Interval values) {
+    std::array<Buckets<Bits>, 2> ways;
+    const auto last = static_cast<unsigned>(values.max - values.min);
+    for (std::uint8_t t = 0; const Term term : terms_) {
+      const auto min = static_cast<unsigned>(store.min(term) - values.min);
+      const auto max = static_cast<unsigned>(store.max(term) - values.min);
+      if (min == max) {
+        ways[0].free &= ~(Bits{1} << min);
+        ways[1].free &= ~(Bits{1} << (last - min));
+      } else {
+        ways[0].add(t, min, max);
+        ways[1].add(t, last - max, last - min);
+      }
+      ++t;
+    }
+    return sweep_bits(store, ways[0], values.min, false) && sweep_bits(store, ways[1], -values.max, true);
+  }
+
+  template <typename Bits>
+  bool sweep_bits(Store& store, const Buckets<Bits>& terms, Value zero, bool mirrored) {
+    Bits free = terms.free;
+    Bits outside = ~Bits{0};
+    for (Bits maxes = terms.maxes; maxes != 0; maxes &= maxes - 1) {
+      const unsigned max = lowest(maxes);
+      const Bits within = maxes ^ (maxes - 1);
+      for (auto t = terms.first[max]; t != terms.end; t = terms.next[t]) {
+        const unsigned min = terms.mins[t];
+        const Bits places = free & within & ~Bits{0} << min;
+        if (places == 0) return store.fail(notes_.add(store, {t, zero + max, mirrored}));
+        free ^= places & (~places + 1);
+        if ((outside >> min & 1) != 0) continue;
+        const Value after = zero + min + lowest(outside >> min);
+        const Hint hint = notes_.add(store, {t, after - 1, mirrored});
+        if (!store.impose(from(t, after, mirrored), hint)) return false;
+      }
+      // If the taken values reach this maximum, those placed in them can go nowhere else.
+      outside &= ~(within & ~Bits{0} << width(free & within));
+    }
+    return true;
   }
 
   /// Cuts the values at every bound. Stretch i runs from `cuts_[i]` up to the next cut.

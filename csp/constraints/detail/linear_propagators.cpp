@@ -2,16 +2,18 @@
 
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
+#include "csp/core/detail/store_access.hpp"
 
 namespace csp::detail {
 namespace {
+
+/// The hint when the rule itself cannot hold.
+constexpr Hint broken = UINT32_MAX;
 
 /// A rule that holds always, or under a condition.
 class HalfReified : public Propagator {
  protected:
   explicit HalfReified(std::optional<Atom> condition) : condition_(condition) {}
-
-  static constexpr Hint broken = UINT32_MAX;
 
   void watch_condition(Watches& watches) const {
     if (condition_) watches.wake(*condition_);
@@ -198,6 +200,83 @@ class LongSumAtMost final : public SumAtMost {
   std::vector<std::pair<Wide, Hint>> widest_first_;
 };
 
+Multiples negated(Multiples sum) {
+  for (auto& multiple : sum) multiple.factor = -multiple.factor;
+  return sum;
+}
+
+/// Both inequalities of an equation in one pass. They explain for it: the hint is twice theirs,
+/// and 1 more for the second.
+class SumEquals final : public Propagator {
+ public:
+  SumEquals(const Multiples& sum, Wide value)
+      : sum_(sum), value_(value), sides_{{{std::nullopt, sum, value}, {std::nullopt, negated(sum), -value}}} {}
+
+  void attach(Watches& watches) override {
+    for (const auto& multiple : sum_) watches.wake(multiple.var, Event::bounds);
+  }
+
+  bool propagate(Store& store) override {
+    if (!is_small_) {
+      Wide size = value_ < 0 ? -value_ : value_;
+      for (const auto [factor, var] : sum_) {
+        size += Wide{std::abs(factor)} * std::max(-store.root(var).min, store.root(var).max);
+      }
+      is_small_ = size < max_value;
+    }
+    return *is_small_ ? narrow<Value>(store) : narrow<Wide>(store);
+  }
+
+  bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
+    const Hint own = change.atom ? change.hint / 2 : broken;
+    return sides_[change.hint % 2].explain({change.atom, change.cause, own}, past, causes);
+  }
+
+ private:
+  template <typename Number>
+  bool narrow(Store& store) const {
+    // How far the sum can rise from its least, and fall from its greatest.
+    auto rise = static_cast<Number>(value_);
+    auto fall = -rise;
+    Number widest = 0;
+    for (const auto [factor, var] : sum_) {
+      const Number a = Number{factor} * store.min(var);
+      const Number b = Number{factor} * store.max(var);
+      rise -= std::min(a, b);
+      fall += std::max(a, b);
+      widest = std::max(widest, std::max(a, b) - std::min(a, b));
+    }
+    if (std::min(rise, fall) < 0) return store.fail(rise < 0 ? 0 : 1);
+    if (widest <= std::min(rise, fall)) return true;
+    widest = 0;
+    for (Hint i = 0; const auto [factor, var] : sum_) {
+      const Value size = std::abs(factor);
+      Number width = Number{size} * (store.max(var) - store.min(var));
+      const auto confine = [&](Number room, Hint side, Number& other) {
+        const Value steps = steps_within(room, size);
+        const bool alive = (factor > 0) == (side == 0)
+                               ? store.set_max(var, store.min(var) + steps, 2 * i + side)
+                               : store.set_min(var, store.max(var) - steps, 2 * i + side);
+        other -= width;
+        other += width = Number{size} * (store.max(var) - store.min(var));
+        return alive && (other >= 0 || store.fail(1 - side));
+      };
+      if (width > rise && !confine(rise, 0, fall)) return false;
+      if (width > fall && !confine(fall, 1, rise)) return false;
+      widest = std::max(widest, width);
+      ++i;
+    }
+    if (widest <= std::min(rise, fall)) StoreAccess::rest(store);
+    return true;
+  }
+
+  Multiples sum_;
+  Wide value_;
+  std::array<SumAtMost, 2> sides_;
+  /// Whether 64 bits hold all that it computes.
+  std::optional<bool> is_small_;
+};
+
 /// Takes the one bad value from the last open variable. The hint is its position.
 class SumDiffers final : public HalfReified {
  public:
@@ -271,17 +350,31 @@ class TermsAgree final : public HalfReified {
   std::array<Term, 2> sides_;
 };
 
+constexpr std::size_t shortest_long_sum = 12;
+
+/// Explanations start at the end, and can leave out more multiples if those are the small ones.
+void sort_by_size(Multiples& sum) {
+  std::ranges::stable_sort(sum, std::greater<>(), [](const auto& m) { return std::abs(m.factor); });
+}
+
 }  // namespace
 
 std::unique_ptr<Propagator> sum_at_most(std::optional<Atom> condition, Multiples sum, Wide bound) {
-  // Explanations start at the end, and can leave out more multiples if those are the small ones.
-  std::ranges::stable_sort(
-      sum, [](const auto& a, const auto& b) { return std::abs(a.factor) > std::abs(b.factor); });
-  constexpr std::size_t shortest_long_sum = 12;
+  sort_by_size(sum);
   if (sum.size() >= shortest_long_sum) {
     return std::make_unique<LongSumAtMost>(condition, std::move(sum), bound);
   }
   return std::make_unique<SumAtMost>(condition, std::move(sum), bound);
+}
+
+void post_sum_equals(std::optional<Atom> condition, Multiples sum, Wide value, Propagators& out) {
+  if (condition || sum.size() >= shortest_long_sum) {
+    out.push_back(sum_at_most(condition, sum, value));
+    out.push_back(sum_at_most(condition, negated(std::move(sum)), -value));
+  } else {
+    sort_by_size(sum);
+    out.push_back(std::make_unique<SumEquals>(sum, value));
+  }
 }
 
 std::unique_ptr<Propagator> sum_differs(std::optional<Atom> condition, Multiples sum, Wide value) {

@@ -53,6 +53,7 @@ using Multiples = std::vector<Linear::Multiple>;
 // cannot hold. No variable comes twice among the multiples, and no factor is 0.
 
 std::unique_ptr<Propagator> sum_at_most(std::optional<Atom> condition, Multiples sum, Wide bound);
+void post_sum_equals(std::optional<Atom> condition, Multiples sum, Wide value, Propagators& out);
 std::unique_ptr<Propagator> sum_differs(std::optional<Atom> condition, Multiples sum, Wide value);
 std::unique_ptr<Propagator> terms_agree(std::optional<Atom> condition, Term left, Term right);
 
@@ -63,6 +64,10 @@ inline constexpr std::size_t most_flow_values = 254;
 std::unique_ptr<Propagator> cardinality_flow(std::span<const Term> terms,
                                              std::span<const Value> values,
                                              std::span<const Operand> totals, bool always);
+
+/// For a search that never asks why: joins the value propagators of all-differents that share
+/// their variables. The fixed points stay the same.
+void fuse_all_differents(Propagators& propagators, std::span<const Interval> domains);
 
 // Both refer to `terms`, and count on the value propagator beside them to catch the last clash.
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "csp/base/detail/bits.hpp"
 #include "csp/base/detail/intervals.hpp"
 
 namespace csp::detail {
@@ -87,8 +88,7 @@ std::uint64_t Holes::in_gaps_below(Value value) const {
 std::uint64_t Holes::count_single(Value low, Value high) const {
   std::uint64_t total = 0;
   for (auto at = position(low >> 6); at < words_.size() && words_[at].index <= high >> 6; ++at) {
-    total += static_cast<std::uint64_t>(
-        std::popcount(words_[at].bits & bits_between(words_[at].index, low, high)));
+    total += count_bits(words_[at].bits & bits_between(words_[at].index, low, high));
   }
   return total;
 }

@@ -91,8 +91,11 @@ bool Space::notify_watchers() {
       if ((watch.events & events) == 0) continue;
       if (watch.tag != no_tag) {
         propagator_ = watch.propagator;
-        if (!propagators[watch.propagator]->react(*this, watch.tag)) return false;
-      } else if (Turn& turn = turns_[watch.propagator]; !std::exchange(turn.queued, true)) {
+        const bool alive = propagators[watch.propagator]->react(*this, watch.tag);
+        resting_ = none;
+        if (!alive) return false;
+      } else if (Turn& turn = turns_[watch.propagator];
+                 watch.propagator != resting_ && !std::exchange(turn.queued, true)) {
         queues_[turn.last ? 1 : 0].push(watch.propagator);
       }
     }
@@ -105,7 +108,9 @@ bool Space::notify_watchers() {
 
 bool Space::notify_all() {
   if (listener_ == nullptr) return notify_watchers();
+  const auto before = records_.size();
   while (listener_->catch_up(*this)) {
+    if (records_.size() != before) resting_ = none;
     if (level_ == 0) forget_root();
     if (records_.size() > most_records) throw TooManyRecords();
     const auto heard = records_.size();
@@ -130,7 +135,9 @@ void Space::forget_root() {
 bool Space::propagate() {
   cause_ = Cause::propagation;
   conflict_ = {std::nullopt, cause_, 0};
+  resting_ = none;
   while (notify_all()) {
+    resting_ = none;
     Queue& queue = queues_[queues_[0].size == 0 ? 1 : 0];
     if (queue.size == 0) return true;
     propagator_ = queue.pop();

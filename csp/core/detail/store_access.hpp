@@ -8,8 +8,16 @@
 
 namespace csp::detail {
 
-/// What the engine needs of sparse domains, and users do not.
+/// What the engine needs of a store, and users do not.
 struct StoreAccess {
+  /// The propagator that is running has reached its own fixed point, so its prunings need not wake it.
+  static void rest(Store& store) { store.resting_ = store.propagator_; }
+
+  /// For each bit i of `which`, removes from `vars[i]` each value v for which `masks[i]` has bit
+  /// (v - shift) mod 64. The domains must be narrow, and it leaves no records.
+  [[nodiscard]] static bool remove_masks(Store& store, const Var* vars, const std::uint64_t* masks,
+                                         std::uint64_t which, Value shift);
+
   /// Takes ranges out of a domain for good, so only at level 0. They ascend and do not touch, and
   /// neither bound lies in one. The cost does not depend on their width.
   static void cut_gaps(Store& store, Var var, std::span<const Interval> gaps);

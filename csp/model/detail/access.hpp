@@ -22,6 +22,8 @@ struct SolutionAccess {
 struct ModelAccess {
   static const VarRegistry& registry(const Model& model) { return model.registry_; }
   static void forget_costs(Model& model) { model.costs_.clear(); }
+  /// A domain may only be narrowed to what the constraints imply.
+  static auto& domains(Model& model) { return model.domains_; }
   static auto& subexpressions(Model& model) { return model.subexpressions_; }
   /// The same model with only the constraints that have no name.
   static Model without_named_constraints(const Model& model);

@@ -1,11 +1,11 @@
 #include "csp/packed/detail/cut.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "csp/base/detail/lists.hpp"
 #include "csp/base/random.hpp"
 #include "csp/packed/detail/assignments.hpp"
-#include "csp/packed/detail/join_kernel.hpp"
 
 namespace csp::detail {
 namespace {
@@ -26,7 +26,7 @@ std::optional<std::size_t> find_spine(const Masks& masks) {
   std::optional<std::size_t> spine;
   std::size_t fewest = 33;
   for (std::size_t group = 0; group < masks.groups().size(); ++group) {
-    if (masks.groups()[group].size() < masks.size()) continue;
+    if (masks.groups()[group].size() < masks.size() || !masks.is_plain(group)) continue;
     if (const auto count = resources_of(masks, group).size(); count < fewest) {
       fewest = count;
       spine = group;
@@ -71,6 +71,50 @@ std::optional<double> patterns_beside_middles(const Masks& masks, const Cut& cut
   return most;
 }
 
+/// The bits that tell whether an assignment of some variables clashes with one of some others.
+class Border {
+ public:
+  Border(const Masks& masks, std::size_t spine, Cut::Range left, Cut::Range right) {
+    std::map<std::uint32_t, Takers> by_resource;
+    for (std::size_t group = 0; group < masks.groups().size(); ++group) {
+      if (group == spine) continue;
+      masks.for_each_taking(group, [&](std::uint32_t var, std::uint32_t i, std::uint32_t resource) {
+        if (left.contains(var)) by_resource[resource][0].emplace_back(var, i);
+        if (right.contains(var)) by_resource[resource][1].emplace_back(var, i);
+      });
+    }
+    // Resources that have the same takers on the left need only one bit. So a row of knights needs
+    // one a square, however many moves lead across.
+    std::map<Choices, Choices> merged;
+    for (const auto& [resource, takers] : by_resource) {
+      if (takers[0].empty() || takers[1].empty()) continue;
+      Choices& others = merged[takers[0]];
+      others.insert(others.end(), takers[1].begin(), takers[1].end());
+    }
+    for (auto& [own, others] : merged) bits_.push_back({own, std::move(others)});
+  }
+
+  [[nodiscard]] int size() const { return static_cast<int>(bits_.size()); }
+
+  /// Sets the bits, from `first` on, in the footprints of their takers.
+  void mark(int first, Footprints& footprints) const {
+    for (auto bit = static_cast<std::size_t>(first); const Takers& takers : bits_) {
+      for (const Choices& side : takers) {
+        for (const auto& [var, i] : side) {
+          footprints.by_choice[var][i].words[bit / word_bits] |= Word{1} << bit % word_bits;
+        }
+      }
+      ++bit;
+    }
+  }
+
+ private:
+  using Choices = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+  using Takers = std::array<Choices, 2>;
+
+  std::vector<Takers> bits_;
+};
+
 }  // namespace
 
 Fit<Cut> Cut::with_middle(const Masks& masks, std::uint32_t variables) {
@@ -85,8 +129,9 @@ Fit<Cut> Cut::with_middle(const Masks& masks, std::uint32_t variables) {
   Cut cut;
   const std::uint32_t half = cut.half_size = (size - variables) / 2;
   cut.middle = {half, size - half};
-  cut.quarters = {Range{0, half / 2}, Range{half / 2, half}, Range{size - half, size - half / 2},
-                  Range{size - half / 2, size}};
+  const std::uint32_t outer = half / 2;
+  cut.quarters = {Range{0, outer}, Range{outer, half}, Range{size - half, size - outer},
+                  Range{size - outer, size}};
   cut.spine = *spine;
   cut.spine_resources = static_cast<std::uint32_t>(resources.size());
   cut.exact = resources.size() == size;
@@ -95,7 +140,7 @@ Fit<Cut> Cut::with_middle(const Masks& masks, std::uint32_t variables) {
     const auto place = std::lower_bound(resources.begin(), resources.end(), resource);
     cut.spine_bits[var][i] = Subset{1} << (place - resources.begin());
   });
-  if (!Footprints::of(masks, cut)) return Misfit{"its halves share more than 48 resources"};
+  if (!Footprints::of(masks, cut)) return Misfit{"its halves or quarters share too many resources"};
   return cut;
 }
 
@@ -118,39 +163,20 @@ Fit<Cut> Cut::plan(const Masks& masks) {
 }
 
 std::optional<Footprints> Footprints::of(const Masks& masks, const Cut& cut) {
-  const auto for_each_other_taking = [&](const auto& visit) {
-    for (std::size_t group = 0; group < masks.groups().size(); ++group) {
-      if (group != cut.spine) masks.for_each_taking(group, visit);
-    }
-  };
-  // Bit q says whether quarter q can take the resource.
-  std::vector<unsigned> reach(masks.resource_count());
-  for_each_other_taking([&](std::uint32_t var, auto, std::uint32_t resource) {
-    for (std::size_t q = 0; q < 4; ++q) reach[resource] |= cut.quarters[q].contains(var) << q;
-  });
-
-  Footprints footprints;
-  std::vector<std::array<std::uint64_t, 2>> inner(reach.size());
-  std::vector<Pattern> outer(reach.size());
-  std::array<int, 2> inner_bits{};
-  for (std::size_t r = 0; r < reach.size(); ++r) {
-    for (std::size_t half = 0; half < 2; ++half) {
-      if ((reach[r] >> (2 * half) & 3) != 3) continue;
-      if (inner_bits[half] == 64) return std::nullopt;
-      inner[r][half] = std::uint64_t{1} << inner_bits[half]++;
-    }
-    if ((reach[r] & 3) == 0 || (reach[r] & 12) == 0) continue;
-    if (footprints.width == max_pattern_width) return std::nullopt;
-    outer[r] = Pattern{1} << pattern_place(footprints.width++);
-  }
-
+  const Border outer(masks, cut.spine, {0, cut.half_size}, {cut.middle.end, masks.size()});
+  const Border upper(masks, cut.spine, cut.quarters[0], cut.quarters[1]);
+  const Border lower(masks, cut.spine, cut.quarters[2], cut.quarters[3]);
+  Footprints footprints{.layout = {1 + outer.size(), std::max({1, upper.size(), lower.size()})}};
   footprints.by_choice.resize(masks.size());
+  const Layout& layout = footprints.layout;
+  if (layout.width > Layout::max_width || layout.words() > Layout::max_words) return std::nullopt;
+  outer.mark(1, footprints);
+  for (const Border* inner : {&upper, &lower}) inner->mark(layout.first_inner(), footprints);
   masks.for_each_taking(cut.spine, [&](std::uint32_t var, std::uint32_t i, auto) {
-    footprints.by_choice[var][i].spine = cut.spine_bits[var][i];
-  });
-  for_each_other_taking([&](std::uint32_t var, std::uint32_t i, std::uint32_t resource) {
-    footprints.by_choice[var][i].inner |= inner[resource][var < cut.half_size ? 0 : 1];
-    footprints.by_choice[var][i].outer |= outer[resource];
+    Footprint& own = footprints.by_choice[var][i];
+    own.spine = cut.spine_bits[var][i];
+    footprints.beside[var < cut.half_size ? 0 : 1][static_cast<std::size_t>(std::countr_zero(own.spine))] |=
+        own.words[0] | std::uint64_t{own.words[1]} << word_bits;
   });
   return footprints;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "csp/packed/detail/join_kernel.hpp"
 #include "csp/packed/detail/masks.hpp"
 #include "csp/packed/detail/subsets.hpp"
 
@@ -40,7 +41,7 @@ struct Cut {
   /// An estimate of the assignments that a half has for one key. Only `plan` makes it.
   double patterns = 0;
 
-  /// With the narrowest middle that lets the patterns fit in a word and the tables in memory.
+  /// With the narrowest middle that lets the patterns fit their words and the tables in memory.
   static Fit<Cut> plan(const Masks& masks);
   static Fit<Cut> with_middle(const Masks& masks, std::uint32_t variables);
 
@@ -56,19 +57,20 @@ struct Cut {
 /// What a choice, or an assignment of some variables, takes.
 struct Footprint {
   Subset spine = 0;
-  /// Of the resources that both quarters of its half can reach.
-  std::uint64_t inner = 0;
-  /// Of the resources that both halves can reach, as a pattern.
-  std::uint64_t outer = 0;
+  /// Its *outer* resources, which both halves can reach, and its *inner* ones, which both quarters
+  /// of its half can.
+  std::array<Word, Layout::max_words> words{};
 };
 
 /// The footprint of each choice of a cut's halves.
 struct Footprints {
   std::vector<std::array<Footprint, 64>> by_choice;
-  /// How many resources both halves can reach.
-  int width = 0;
+  Layout layout;
+  /// For each half and each resource of the spine, the first two words of all its takers.
+  std::array<std::array<std::uint64_t, 32>, 2> beside{};
 
-  /// Nothing if the shared resources are too many for their words. Narrower masks never have more.
+  /// Nothing if the shared resources are too many for their words.
+  /// Narrower masks never have more, since takers that are the same stay so.
   static std::optional<Footprints> of(const Masks& masks, const Cut& cut);
 };
 

@@ -2,69 +2,13 @@
 
 #include <algorithm>
 
-#include "csp/model/detail/structure.hpp"
-
 namespace csp::detail {
-namespace {
-
-constexpr std::uint64_t max_choices = 1 << 21;
-/// A choice counts once for each resource that it takes.
-constexpr std::uint64_t max_takings = 1 << 23;
-
-}  // namespace
-
-class Form::Reader final : public StructureReader {
- public:
-  explicit Reader(Form& form) : form_(form) {}
-
-  [[nodiscard]] const char* misfit() const { return misfit_; }
-
-  void tied(std::span<const Var> /*vars*/) override {
-    misfit_ = "it has a constraint other than all-different, not-equal or a bound on one variable";
-  }
-
-  void atom(const Atom& atom) override {
-    const auto var = atom.var.index();
-    for (auto c = form_.first_choice_[var]; c < form_.first_choice_[var + 1]; ++c) {
-      if (!atom.holds(form_.value_of(c))) form_.kill(c);
-    }
-  }
-
-  void all_different(std::span<const Term> terms) override {
-    if (terms.size() < 2 || misfit_ != nullptr) return;
-    std::vector<Term> sorted(terms.begin(), terms.end());
-    std::ranges::sort(sorted, [](Term a, Term b) { return a.var().index() < b.var().index(); });
-    const auto same_var = [](Term a, Term b) { return a.var() == b.var(); };
-    if (std::adjacent_find(sorted.begin(), sorted.end(), same_var) == sorted.end()) {
-      add(std::move(sorted));
-      return;
-    }
-    // A group holds each variable once, so one that repeats a variable is stated pair by pair.
-    for (auto a = sorted.begin(); a != sorted.end() && misfit_ == nullptr; ++a) {
-      for (auto b = a + 1; b != sorted.end(); ++b) {
-        if (*a == *b) form_.infeasible_ = true;
-        if (!same_var(*a, *b)) add({*a, *b});
-      }
-    }
-  }
-
- private:
-  void add(std::vector<Term> terms) {
-    for (const Term term : terms) takings_ += form_.width(term.var().index());
-    if (takings_ > max_takings) {
-      misfit_ = "it has too many constraints";
-    } else {
-      form_.add_group(std::move(terms));
-    }
-  }
-
-  Form& form_;
-  std::uint64_t takings_ = 0;
-  const char* misfit_ = nullptr;
-};
 
 Form::Form(std::span<const Interval> domains)
-    : domains_(domains.begin(), domains.end()), first_choice_{0}, memberships_(domains.size()) {
+    : domains_(domains.begin(), domains.end()),
+      first_choice_{0},
+      is_view_(domains.size()),
+      pieces_(domains.size()) {
   for (std::uint32_t var = 0; var < domains.size(); ++var) {
     var_of_.insert(var_of_.end(), domains[var].size(), var);
     first_choice_.push_back(static_cast<std::uint32_t>(var_of_.size()));
@@ -72,45 +16,6 @@ Form::Form(std::span<const Interval> domains)
     infeasible_ = infeasible_ || width(var) == 0;
   }
   live_.assign(var_of_.size(), 1);
-}
-
-Fit<Form> Form::lower(const Model& model, const Budget& budget) {
-  std::uint64_t choices = 0;
-  for (const Interval& domain : model.domains()) {
-    choices += domain.size();
-    if (choices > max_choices) return Misfit{"its domains hold more than 2^21 values in all"};
-  }
-  Form form(model.domains());
-  Reader reader(form);
-  reader.read(model);
-  if (reader.misfit() != nullptr) return Misfit{reader.misfit()};
-
-  std::vector<std::uint32_t> takers;
-  for (bool changed = true; changed && !form.infeasible_ && !budget.stopped();) {
-    changed = false;
-    for (const Group& group : form.groups_) changed = form.reduce(group, takers) || changed;
-  }
-  return form;
-}
-
-/// Numbers the values that the terms can take, closing the gaps between them.
-void Form::add_group(std::vector<Term> terms) {
-  const auto least = [&](Term term) { return domains_[term.var().index()].min + term.offset(); };
-  std::ranges::stable_sort(terms, [&](Term a, Term b) { return least(a) < least(b); });
-  Group group{{}, resource_count_, 0};
-  Value end_value = least(terms.front());
-  for (const Term term : terms) {
-    const auto var = term.var().index();
-    end_value = std::max(end_value, least(term));
-    const auto first = resource_count_ - static_cast<std::uint32_t>(end_value - least(term));
-    group.members.push_back({var, first});
-    memberships_[var].push_back({static_cast<std::uint32_t>(groups_.size()), first});
-    resource_count_ = std::max(resource_count_, first + width(var));
-    end_value = std::max(end_value, least(term) + width(var));
-  }
-  group.end_resource = resource_count_;
-  std::ranges::sort(group.members, [](Member a, Member b) { return a.var < b.var; });
-  groups_.push_back(std::move(group));
 }
 
 void Form::kill(std::uint32_t choice) {
@@ -124,34 +29,47 @@ void Form::kill(std::uint32_t choice) {
 bool Form::reduce(const Group& group, std::vector<std::uint32_t>& takers) {
   constexpr std::uint32_t forced = 1U << 31;
   takers.assign(group.end_resource - group.first_resource, 0);
-  const auto for_each_taking = [&](const auto& visit) {
-    for (const Member& member : group.members) {
-      for (std::uint32_t i = 0; i < width(member.var); ++i) {
-        const auto c = first_choice_[member.var] + i;
-        if (live(c)) visit(member.var, c, takers[member.first_resource + i - group.first_resource]);
-      }
-    }
-  };
-  for_each_taking([&](std::uint32_t var, std::uint32_t /*choice*/, std::uint32_t& count) {
-    ++count;
-    if (live_count_[var] > 1) return;
+  for_each_taking(group, [&](std::uint32_t choice, std::uint32_t resource) {
+    auto& count = ++takers[resource - group.first_resource];
+    if (live_count_[var_of(choice)] > 1) return;
     if (count >= forced) infeasible_ = true;
     count |= forced;
   });
   const auto reachable = takers.size() - static_cast<std::size_t>(std::ranges::count(takers, 0U));
-  if (reachable < group.members.size()) infeasible_ = true;
+  const std::size_t needed = group.required ? 1 : group.plain ? group.pieces.size() : 0;
+  if (reachable < needed) infeasible_ = true;
 
   std::vector<std::uint32_t> doomed;
-  for_each_taking([&](std::uint32_t var, std::uint32_t choice, std::uint32_t count) {
+  for_each_taking(group, [&](std::uint32_t choice, std::uint32_t resource) {
+    const auto var = var_of(choice);
+    const auto count = takers[resource - group.first_resource];
     if (live_count_[var] == 1) return;
     if (count >= forced) doomed.push_back(choice);
-    if (count != 1 || reachable != group.members.size()) return;
+    if (count != 1 || reachable != needed) return;
     for (auto other = first_choice_[var]; other < first_choice_[var + 1]; ++other) {
       if (other != choice) doomed.push_back(other);
     }
   });
   for (const auto choice : doomed) kill(choice);
   return !doomed.empty();
+}
+
+bool Form::share(std::span<const std::uint32_t> choices) const {
+  const auto var = var_of(choices.front());
+  const auto number = number_of(choices.front());
+  const auto all = [&](const auto& test) { return std::ranges::all_of(choices, test); };
+  if (all([&](std::uint32_t choice) { return var_of(choice) == var; })) return true;
+  return std::ranges::any_of(pieces(var), [&](const Piece& own) {
+    const auto takes_too = [&](std::uint32_t choice) {
+      const auto i = number_of(choice);
+      return std::ranges::any_of(
+          std::ranges::equal_range(pieces(var_of(choice)), own.group, {}, &Piece::group),
+          [&](const Piece& piece) {
+            return piece.has(i) && piece.first_resource + i == own.first_resource + number;
+          });
+    };
+    return own.has(number) && all(takes_too);
+  });
 }
 
 std::vector<Value> Form::forced_values() const {

@@ -19,29 +19,33 @@ struct Misfit {
 template <typename T>
 using Fit = std::variant<T, Misfit>;
 
-/// A model of all-different and unary constraints, lowered to choices and resources. A solution is
-/// one live choice for each variable, such that no two choices take the same resource.
+/// A model lowered to choices and resources. A solution is one live choice for each variable, such
+/// that no two choices take the same resource, and each required resource is taken.
 ///
-/// Choices are numbered variable by variable. Within one all-different, a variable's value number i
-/// takes resource `first_resource + i`.
+/// A variable that is a function of another is a *view*. It is no part of a solution here: the
+/// other variable's choices take its resources for it.
 class Form {
  public:
-  struct Member {
+  /// The value numbers i from `first` to `end - 1` of a variable take `first_resource + i`.
+  struct Piece {
     std::uint32_t var;
-    std::uint32_t first_resource;
-  };
-
-  /// One all-different. Its members are in order of variable.
-  struct Group {
-    std::vector<Member> members;
-    std::uint32_t first_resource;
-    std::uint32_t end_resource;
-  };
-
-  /// Where a variable sits.
-  struct Membership {
     std::uint32_t group;
     std::uint32_t first_resource;
+    std::uint32_t first;
+    std::uint32_t end;
+
+    [[nodiscard]] bool has(std::uint32_t number) const { return first <= number && number < end; }
+  };
+
+  /// One all-different, or one resource that stands for "at most one of these choices". The term
+  /// `x + c` is one piece, and `(x + c) % n` is two. They are in order of variable.
+  struct Group {
+    std::vector<Piece> pieces;
+    std::uint32_t first_resource;
+    std::uint32_t end_resource;
+    /// Whether each piece is all of a variable, and each variable has one.
+    bool plain = true;
+    bool required = false;
   };
 
   /// Also kills the choices that a forced one rules out. If the run stops, the form is still right.
@@ -54,6 +58,14 @@ class Form {
     return first_choice_[var + 1] - first_choice_[var];
   }
 
+  [[nodiscard]] bool is_view(std::uint32_t var) const { return is_view_[var]; }
+  [[nodiscard]] bool has_views() const { return has_views_; }
+  /// Whether it is for a kernel to choose the variable's value.
+  [[nodiscard]] bool is_open(std::uint32_t var) const {
+    return live_count_[var] > 1 && !is_view(var);
+  }
+
+  /// Choices are numbered variable by variable.
   [[nodiscard]] std::size_t choice_count() const { return live_.size(); }
   [[nodiscard]] std::uint32_t first_choice(std::uint32_t var) const { return first_choice_[var]; }
   [[nodiscard]] std::uint32_t choice(std::uint32_t var, Value value) const {
@@ -68,7 +80,6 @@ class Form {
   }
 
   [[nodiscard]] bool live(std::uint32_t choice) const { return live_[choice] != 0; }
-  [[nodiscard]] std::uint32_t live_count(std::uint32_t var) const { return live_count_[var]; }
   /// Bit i says whether value number i is live. The width must be at most 64.
   [[nodiscard]] std::uint64_t live_mask(std::uint32_t var) const;
 
@@ -76,16 +87,28 @@ class Form {
   [[nodiscard]] std::vector<Value> forced_values() const;
 
   [[nodiscard]] std::span<const Group> groups() const { return groups_; }
-  /// In order of resource.
-  [[nodiscard]] std::span<const Membership> memberships(std::uint32_t var) const {
-    return memberships_[var];
+  /// In order of group.
+  [[nodiscard]] std::span<const Piece> pieces(std::uint32_t var) const { return pieces_[var]; }
+  [[nodiscard]] std::uint32_t resource_count() const { return resource_count_; }
+
+  /// Runs `visit(choice, resource)` for each live choice of a group.
+  template <typename Visit>
+  void for_each_taking(const Group& group, const Visit& visit) const {
+    for (const Piece& piece : group.pieces) {
+      for (auto i = piece.first; i < piece.end; ++i) {
+        const auto choice = first_choice_[piece.var] + i;
+        if (live(choice)) visit(choice, piece.first_resource + i);
+      }
+    }
   }
+
+  /// Whether one variable or one resource has all the choices, so that they exclude each other.
+  [[nodiscard]] bool share(std::span<const std::uint32_t> choices) const;
 
  private:
   class Reader;
 
   explicit Form(std::span<const Interval> domains);
-  void add_group(std::vector<Term> terms);
   void kill(std::uint32_t choice);
   bool reduce(const Group& group, std::vector<std::uint32_t>& takers);
 
@@ -94,13 +117,15 @@ class Form {
   std::vector<std::uint32_t> var_of_;
   std::vector<char> live_;
   std::vector<std::uint32_t> live_count_;
+  std::vector<bool> is_view_;
   std::vector<Group> groups_;
-  std::vector<std::vector<Membership>> memberships_;
+  std::vector<std::vector<Piece>> pieces_;
   std::uint32_t resource_count_ = 0;
+  bool has_views_ = false;
   bool infeasible_ = false;
 };
 
-/// The image of each choice of a form.
+/// The image of each choice of a form. Those of views stay where they are.
 using Permutation = std::vector<std::uint32_t>;
 
 struct SymmetryGroup {

@@ -108,6 +108,7 @@ std::uint32_t bits_up_to(Value last) {
 }  // namespace
 
 Fit<Sweep> Sweep::plan(const Masks& masks) {
+  if (!masks.all_plain()) return Misfit{std::string(not_plain)};
   Misfit too_wide{"a domain or an all-different spans more than 32 values"};
   const auto no_group = static_cast<std::uint32_t>(masks.groups().size());
   Sweep sweep;
@@ -120,10 +121,10 @@ Fit<Sweep> Sweep::plan(const Masks& masks) {
   if (all_bits > UINT32_MAX) return too_wide;
 
   for (const auto& members : masks.groups()) {
-    const auto base = std::ranges::min(members, {}, &Form::Member::first_resource).first_resource;
+    const auto base = std::ranges::min(members, {}, &Masks::Member::first_resource).first_resource;
     Group group{static_cast<std::uint32_t>(sweep.members.size()),
                 static_cast<std::uint32_t>(members.size())};
-    for (const Form::Member& member : members) {
+    for (const Masks::Member& member : members) {
       const auto shift = member.first_resource - base;
       if (shift >= 32) return too_wide;
       sweep.members.push_back(member.var);
@@ -137,7 +138,9 @@ Fit<Sweep> Sweep::plan(const Masks& masks) {
     }
     all_bits |= group.needed;
     if (std::popcount(group.needed) > static_cast<int>(group.size)) group.needed = 0;
-    for (const auto [var, first] : members) in_exact[var] = in_exact[var] || group.needed != 0;
+    for (const auto& member : members) {
+      if (group.needed != 0) in_exact[member.var] = true;
+    }
     sweep.groups.push_back(group);
   }
   if (all_bits > UINT32_MAX) return too_wide;
@@ -153,6 +156,7 @@ std::unique_ptr<CountJob> lanes_job(const Masks& masks, Sweep sweep, const Cutti
 }
 
 Fit<LaneModel> LaneModel::plan(const Model& model, const Form& form) {
+  if (form.has_views()) return Misfit{"a variable is a function of another"};
   const auto packed = Masks::pack(form, model.variables());
   if (const auto* misfit = std::get_if<Misfit>(&packed)) return *misfit;
   const auto& masks = std::get<Masks>(packed);

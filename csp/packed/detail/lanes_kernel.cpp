@@ -1,5 +1,5 @@
 // All lanes sweep together. After each sweep a failed lane pops its stack, a lane that fixed
-// nothing branches, and a finished lane takes the next job.
+// little branches, and a finished lane takes the next job.
 
 #include "csp/packed/detail/lanes_kernel.hpp"
 
@@ -40,6 +40,7 @@ class Lanes final : public LanesKernel {
       }
       if (!busy) return true;
       nodes_.sweep(report_);
+      knows_smallest_ = false;
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         if (searches_[lane].tally != nullptr) step(lane);
       }
@@ -56,7 +57,11 @@ class Lanes final : public LanesKernel {
     Tally* tally = nullptr;
     /// The open variables before the last sweep.
     Lane open = unknown;
-    /// The branches not yet taken are the frames from `bottom` to `top`, each a set of domains.
+    /// A sweep that fixes no more than this ends a node. Waiting for the fixed point costs a sweep,
+    /// which is worth it at the root, and least so until a branch has failed.
+    Lane patience = 0;
+    /// The branches not yet taken are the frames from `bottom` to `top`. Each is a set of domains,
+    /// and then the number of open ones.
     std::vector<Lane> frames;
     std::size_t bottom = 0;
     std::size_t top = 0;
@@ -64,6 +69,7 @@ class Lanes final : public LanesKernel {
     void end() {
       tally = nullptr;
       bottom = top = 0;
+      patience = 0;
     }
   };
 
@@ -84,6 +90,12 @@ class Lanes final : public LanesKernel {
     for (std::size_t var = 0, end = size_; var < end; ++var) domains[var] = rows[var][lane];
   }
 
+  void resume(std::size_t lane, const Search& owner, std::size_t frame) {
+    const Lane* domains = &owner.frames[(size_ + 1) * frame];
+    load(lane, domains);
+    searches_[lane].open = domains[size_];
+  }
+
   bool take_work(std::size_t lane) {
     if (next_job_ < tallies_.size()) {
       scratch_ = initial_;
@@ -97,7 +109,7 @@ class Lanes final : public LanesKernel {
     Search& donor =
         *std::ranges::max_element(searches_, {}, [](auto& s) { return s.top - s.bottom; });
     if (donor.top == donor.bottom) return false;
-    load(lane, &donor.frames[size_ * donor.bottom++]);
+    resume(lane, donor, donor.bottom++);
     searches_[lane].tally = donor.tally;
     ++donor.tally->nodes;
     return true;
@@ -109,12 +121,13 @@ class Lanes final : public LanesKernel {
       // Another lane has ended the job.
       search.end();
     } else if (report_.failed[lane] != 0) {
+      search.patience = 2;
       backtrack(lane);
-    } else if (report_.open[lane] != search.open) {
-      search.open = report_.open[lane];
-    } else if (search.open > 0) {
-      branch(lane);
-    } else {
+    } else if (report_.open[lane] > 0) {
+      const Lane before = std::exchange(search.open, report_.open[lane]);
+      if (before - search.open <= search.patience) branch(lane);
+    } else if (std::exchange(search.open, 0) == 0) {
+      // Only a sweep that began with all variables fixed has checked them.
       if (search.tally->solutions++ == 0) {
         save(lane, scratch_.data());
         jobs_->found(static_cast<std::size_t>(search.tally - tallies_.data()), scratch_);
@@ -132,33 +145,25 @@ class Lanes final : public LanesKernel {
       tally.gave_up = true;
       search.end();
     } else {
-      load(lane, &search.frames[size_ * --search.top]);
+      resume(lane, search, --search.top);
     }
-  }
-
-  /// The open variable with the fewest values, and among those the one in the largest crowd.
-  std::size_t smallest_domain(std::size_t lane) {
-    const auto* rows = nodes_.domains();
-    std::uint32_t best = 0;
-    for (std::uint32_t var = 0; var < size_; ++var) {
-      const auto values = static_cast<std::uint32_t>(hwy::PopCount(rows[var][lane]));
-      const auto key = (64 - values) << 20 | nodes_.crowd(var, lane) << Nodes<Lane>::var_bits | var;
-      best = std::max(best, values > 1 ? key : 0);
-    }
-    return best;
   }
 
   void branch(std::size_t lane) {
     Search& search = searches_[lane];
-    const std::size_t key =
-        report_.branch[lane] != 0 ? report_.branch[lane] : smallest_domain(lane);
+    if (report_.branch[lane] == 0 && !std::exchange(knows_smallest_, true)) {
+      nodes_.find_smallest(smallest_);
+    }
+    const std::size_t key = report_.branch[lane] != 0 ? report_.branch[lane] : smallest_[lane];
     const std::size_t var = key % (1U << Nodes<Lane>::var_bits);
-    if (search.frames.size() == size_ * search.top) search.frames.resize(size_ * (search.top + 8));
-    Lane* frame = &search.frames[size_ * search.top++];
+    const std::size_t at = (size_ + 1) * search.top++;
+    if (search.frames.size() == at) search.frames.resize(at + 8 * (size_ + 1));
+    Lane* frame = &search.frames[at];
     save(lane, frame);
     frame[var] &= static_cast<Lane>(frame[var] - 1);
     nodes_.domains()[var][lane] ^= frame[var];
-    --search.open;
+    frame[size_] = search.open--;
+    if (search.patience == 0) search.patience = 8;
     ++search.tally->nodes;
   }
 
@@ -168,6 +173,8 @@ class Lanes final : public LanesKernel {
   std::vector<std::uint32_t> scratch_;
   Nodes<Lane> nodes_;
   typename Nodes<Lane>::Report report_{};
+  typename Nodes<Lane>::Row smallest_{};
+  bool knows_smallest_ = false;
   std::array<Search, lanes> searches_;
 
   Jobs* jobs_ = nullptr;

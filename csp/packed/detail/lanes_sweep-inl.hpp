@@ -52,10 +52,23 @@ class Nodes {
 
   Row* domains() { return domains_.data(); }
 
-  /// How many open variables share groups with this one. More of them make a better branch.
-  [[nodiscard]] std::uint32_t crowd(std::size_t var, std::size_t lane) const {
-    const auto& [a, b, c] = crowds_of_[var];
-    return (std::uint32_t{a[lane]} + b[lane] + c[lane]) >> var_bits;
+  /// As `Report::branch`, for the variables with the fewest values above one.
+  void find_smallest(Row& keys) const {
+    const D d;
+    V fewest = hn::Set(d, 64);
+    V best = hn::Zero(d);
+    V number = hn::Zero(d);
+    const Row* row = domains_.data();
+    for (const auto& crowds : crowds_of_) {
+      const V rest = without_lowest(hn::Load(d, (row++)->data()));
+      const V size = hn::Or(hn::PopulationCount(rest), where_zero(rest));
+      const auto as_few = hn::Eq(size, fewest);
+      fewest = hn::Min(fewest, size);
+      const V key = hn::Max(key_of(crowds, number), hn::IfThenElseZero(as_few, best));
+      best = hn::IfThenElse(hn::Eq(size, fewest), key, best);
+      number = hn::Add(number, hn::Set(d, 1));
+    }
+    hn::Store(best, d, keys.data());
   }
 
   /// Each step sees what the steps before it removed. A sweep that fixes nothing has checked every
@@ -66,7 +79,7 @@ class Nodes {
     for (const Sweep::Group& group : sweep_.groups) {
       // Unrolling keeps a group in registers. Nine is the most that AVX2 has room for.
       const V broken = group.shifted     ? revise<0, true>(group, *crowd)
-                       : group.size == 9 ? revise<9, false>(group, *crowd)
+                       : group.size == 9 && group.needed == 0x1ff ? revise<9, false>(group, *crowd)
                                          : revise<0, false>(group, *crowd);
       failed = hn::Or(failed, broken);
       ++crowd;
@@ -88,6 +101,12 @@ class Nodes {
 
   static HWY_INLINE V where_zero(V bits) {
     return hn::VecFromMask(D(), hn::Eq(bits, hn::Zero(D())));
+  }
+
+  /// The more open variables share groups with one, the better a branch it makes.
+  static HWY_INLINE V key_of(const std::array<const Lane*, 3>& crowds, V number) {
+    const auto& [a, b, c] = crowds;
+    return hn::Add(hn::Add(hn::Load(D(), a), hn::Load(D(), b)), hn::Add(hn::Load(D(), c), number));
   }
 
   /// Removes the fixed values from the other members, and fixes a member that is the last place of
@@ -115,7 +134,8 @@ class Nodes {
       const V is_fixed = where_zero(without_lowest(domain));
       own[i] = hn::And(domain, is_fixed);
       open = hn::Add(open, is_fixed);
-      clash = hn::OrAnd(clash, taken, own[i]);
+      // Nine bits cannot overflow, so there a sum shows a clash in one step less.
+      clash = Unrolled == 9 ? hn::Add(clash, own[i]) : hn::OrAnd(clash, taken, own[i]);
       taken = hn::Or(taken, own[i]);
       twice = hn::OrAnd(twice, once, domain);
       once = hn::Or(once, domain);
@@ -131,7 +151,7 @@ class Nodes {
       const V left = hn::OrAnd(forced, hn::AndNot(taken, domain), where_zero(forced));
       hn::Store(Shifted ? hn::ShiftRightSame(left, shifts[i]) : left, d, members[i]);
     }
-    return hn::Or(clash, hn::AndNot(once, needed));
+    return hn::Or(Unrolled == 9 ? hn::Xor(clash, taken) : clash, hn::AndNot(once, needed));
   }
 
   template <std::size_t Unrolled>
@@ -163,14 +183,12 @@ class Nodes {
     V branch = hn::Zero(d);
     V number = hn::Zero(d);
     const Row* row = domains_.data();
-    for (const auto& [a, b, c] : crowds_of_) {
+    for (const auto& crowds : crowds_of_) {
       const V domain = hn::Load(d, (row++)->data());
       const V rest = without_lowest(domain);
       const V is_fixed = where_zero(rest);
       const V has_two = hn::AndNot(is_fixed, where_zero(without_lowest(rest)));
-      const V key =
-          hn::Add(hn::Add(hn::Load(d, a), hn::Load(d, b)), hn::Add(hn::Load(d, c), number));
-      branch = hn::Max(branch, hn::And(key, has_two));
+      branch = hn::Max(branch, hn::And(key_of(crowds, number), has_two));
       open = hn::Add(open, is_fixed);
       least = hn::Min(least, domain);
       number = hn::Add(number, hn::Set(d, 1));

@@ -11,38 +11,72 @@ namespace csp::detail {
 
 Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
   Masks masks;
-  std::map<std::uint32_t, std::vector<Form::Member>> members;
+  std::map<std::uint32_t, std::vector<Member>> members;
   for (const Var var : scope) {
-    if (form.live_count(var.index()) == 1) continue;
-    if (form.width(var.index()) > 64) return Misfit{"a domain spans more than 64 values"};
+    const auto width = form.width(var.index());
+    if (!form.is_open(var.index())) continue;
+    if (width > 64) return Misfit{"a domain spans more than 64 values"};
     if (masks.size() == max_variables) return Misfit{"more than 1024 variables have a choice"};
-    for (const auto& membership : form.memberships(var.index())) {
-      members[membership.group].push_back({masks.size(), membership.first_resource});
+    const Mask domain = form.live_mask(var.index());
+    for (const Form::Piece& piece : form.pieces(var.index())) {
+      const auto size = piece.end - piece.first;
+      const Mask values = size == width ? ~Mask{0} : ((Mask{1} << size) - 1) << piece.first;
+      if ((values & domain) == 0) continue;
+      if (form.groups()[piece.group].required) return Misfit{"one of some choices must be made"};
+      members[piece.group].push_back({masks.size(), piece.first_resource, values});
     }
     masks.form_vars_.push_back(var.index());
-    masks.domains_.push_back(form.live_mask(var.index()));
+    masks.domains_.push_back(domain);
   }
   masks.links_.resize(masks.size());
+  std::size_t pairs = 0;
   for (auto& [group, list] : members) {
-    if (list.size() > 1) masks.add_group(std::move(list), form.groups()[group]);
+    const Form::Group& source = form.groups()[group];
+    if (!source.plain && (pairs += list.size() * list.size()) > 1 << 22) {
+      return Misfit{"it has too many constraints"};
+    }
+    if (std::ranges::any_of(list, [](const Member& m) { return m.values != ~Mask{0}; }) ||
+        std::ranges::adjacent_find(list, {}, &Member::var) == list.end()) {
+      if (list.size() > 1) masks.add_group(std::move(list), source);
+      continue;
+    }
+    // Stated pair by pair, a group that repeats a variable is plain.
+    for (auto a = list.begin(); a != list.end(); ++a) {
+      for (auto b = a + 1; b != list.end(); ++b) {
+        if (a->var != b->var) masks.add_group({*a, *b}, source);
+      }
+    }
   }
   for (auto& links : masks.links_) make_set(links);
   return masks;
 }
 
-void Masks::add_group(std::vector<Form::Member> members, const Form::Group& source) {
+void Masks::add_group(std::vector<Member> members, const Form::Group& source) {
   for (auto& member : members) member.first_resource += resource_count_ - source.first_resource;
   resource_count_ += source.end_resource - source.first_resource;
-  for (const Form::Member& member : members) {
-    for (const Form::Member& other : members) {
+  for (const Member& member : members) {
+    for (const Member& other : members) {
       const auto shift = static_cast<int>(other.first_resource - member.first_resource);
       if (other.var == member.var || std::abs(shift) >= 64) continue;
-      links_[member.var].push_back({static_cast<std::uint16_t>(other.var),
-                                    static_cast<std::uint8_t>(std::max(shift, 0)),
-                                    static_cast<std::uint8_t>(std::max(-shift, 0))});
+      Link link{static_cast<std::uint16_t>(other.var),
+                static_cast<std::uint8_t>(std::max(shift, 0)),
+                static_cast<std::uint8_t>(std::max(-shift, 0)), member.values};
+      link.within &= other.values << link.left >> link.right;
+      if (link.within != 0) links_[member.var].push_back(link);
     }
   }
   groups_.push_back(std::move(members));
+}
+
+bool Masks::is_plain(std::size_t group) const {
+  return std::ranges::all_of(groups_[group], [](const Member& m) { return m.values == ~Mask{0}; });
+}
+
+bool Masks::all_plain() const {
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
+    if (!is_plain(group)) return false;
+  }
+  return true;
 }
 
 Masks Masks::narrowed(std::span<const Mask> chosen, std::span<const Mask> banned) const {
@@ -52,6 +86,21 @@ Masks Masks::narrowed(std::span<const Mask> chosen, std::span<const Mask> banned
   }
   for (std::uint32_t var = 0; var < banned.size(); ++var) copy.domains_[var] &= ~banned[var];
   return copy;
+}
+
+std::optional<ChoiceImages> Masks::images_under(const Form& form,
+                                                const Permutation& symmetry) const {
+  ChoiceImages images(size());
+  bool stays = true;
+  for (std::uint32_t var = 0; var < size() && stays; ++var) {
+    for_each_bit(domains_[var], [&](std::uint32_t i) {
+      const auto image = symmetry[form.first_choice(form_vars_[var]) + i];
+      const auto found = std::ranges::lower_bound(form_vars_, form.var_of(image));
+      stays = stays && found != form_vars_.end() && *found == form.var_of(image);
+      images[var][i] = {found - form_vars_.begin(), form.number_of(image)};
+    });
+  }
+  return stays ? std::optional(std::move(images)) : std::nullopt;
 }
 
 std::vector<MaskSymmetry> Masks::restrict(const Form& form, const SymmetryGroup& group) const {

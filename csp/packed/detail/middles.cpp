@@ -80,14 +80,6 @@ std::vector<KeySymmetry> key_symmetries(const Masks& masks, const Cut& cut,
   return kept;
 }
 
-Subset Keys::spread(Subset numbers) const {
-  Subset key = 0;
-  for (Subset free = free_; numbers != 0; numbers >>= 1, free &= free - 1) {
-    key |= (numbers & 1) * static_cast<Subset>(lowest_bit(free));
-  }
-  return key;
-}
-
 std::uint64_t Keys::weight(Subset key) const {
   std::uint64_t fixing = 0;
   for (const KeySymmetry* symmetry : group_) {
@@ -115,30 +107,22 @@ Middles::Middles(const Form& form, const SymmetryGroup& group, const Masks& mask
 
 void Middles::classify(const Form& form, const SymmetryGroup& group) {
   const std::uint32_t centre = masks_.size() / 2;
-  std::vector<std::uint32_t> own_var(form.variable_count(), UINT32_MAX);
-  for (std::uint32_t var = 0; var < masks_.size(); ++var) own_var[masks_.form_var(var)] = var;
-  const auto choice = [&](std::uint32_t var, std::uint32_t value) {
-    return form.first_choice(masks_.form_var(var)) + value;
-  };
-  std::vector<const Permutation*> within;
-  for (const Permutation& images : group.elements) {
-    bool stays = true;
-    for (std::uint32_t var = 0; var < masks_.size(); ++var) {
-      for_each_bit(masks_.domain(var), [&](std::uint32_t value) {
-        stays = stays && own_var[form.var_of(images[choice(var, value)])] != UINT32_MAX;
-      });
-    }
-    if (stays) within.push_back(&images);
+  std::vector<std::vector<Mask>> images(64, std::vector<Mask>(masks_.size()));
+  std::size_t within = 0;
+  for (const Permutation& element : group.elements) {
+    const auto image = masks_.images_under(form, element);
+    if (!image) continue;
+    ++within;
+    for_each_bit(masks_.domain(centre), [&](std::uint32_t value) {
+      const auto [var, number] = (*image)[centre][value];
+      images[value][var] |= Mask{1} << number;
+    });
   }
 
-  auto orbits = central_orbits(masks_, [&](std::uint32_t value, std::vector<Mask>& choices) {
-    for (const Permutation* images : within) {
-      const auto image = (*images)[choice(centre, value)];
-      choices[own_var[form.var_of(image)]] |= Mask{1} << form.number_of(image);
-    }
-  });
+  auto orbits = central_orbits(
+      masks_, [&](std::uint32_t value, std::vector<Mask>& choices) { choices = images[value]; });
   if (std::ranges::all_of(orbits, &Orbit::all_clash)) {
-    order_ = within.size();
+    order_ = within;
   } else {
     orbits = central_orbits(masks_, [&](std::uint32_t value, std::vector<Mask>& choices) {
       for (const KeySymmetry& symmetry : group_) {

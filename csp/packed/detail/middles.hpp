@@ -31,8 +31,6 @@ class Keys {
   Keys(Subset free, std::vector<const KeySymmetry*> group)
       : free_(free), group_(std::move(group)) {}
 
-  /// The key that takes the free resources with these numbers.
-  [[nodiscard]] Subset spread(Subset numbers) const;
   /// What a key leaves for the second half.
   [[nodiscard]] Subset rest(Subset key) const { return free_ ^ key; }
   /// The size of the orbit if this key leads it, and else 0.

@@ -17,6 +17,9 @@ std::unique_ptr<CountJob> packed_job(const Form& form, const SymmetryGroup& symm
   if (const auto* sweep = std::get_if<Sweep>(&program)) {
     return lanes_job(masks, *sweep, cutting, run.budget);
   }
+  if (const auto* cover = std::get_if<Cover>(&program)) {
+    return cover_job(symmetries, *cover, cutting, run);
+  }
   return whole_job([result = std::get<CountResult>(program)] { return result; });
 }
 

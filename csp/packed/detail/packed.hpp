@@ -6,6 +6,7 @@
 
 #include "csp/base/detail/run.hpp"
 #include "csp/base/result.hpp"
+#include "csp/packed/detail/cover.hpp"
 #include "csp/packed/detail/cut.hpp"
 #include "csp/packed/detail/lanes_kernel.hpp"
 #include "csp/packed/detail/windows.hpp"
@@ -13,11 +14,11 @@
 
 namespace csp::detail {
 
-/// One component, ready for the kernel whose program it holds: split and join, the frontier or the
-/// lanes. Where lowering has settled the count, or the run has stopped, it holds that result.
+/// One component, ready for the kernel whose program it holds: split and join, the frontier, the
+/// lanes or the cover. Where lowering has settled the count, or the run has stopped, it holds that result.
 struct Packing {
   Masks masks;
-  std::variant<CountResult, Cut, Windows, Sweep> program;
+  std::variant<CountResult, Cut, Windows, Sweep, Cover> program;
 };
 
 /// The count, cut into units. If the run stops, the job is incomplete.
@@ -34,6 +35,8 @@ CountResult packed_solutions(const Form& form, const Packing& packing, const Run
 
 /// Its numbers are the variables in the middle, and the keys in a unit.
 inline constexpr std::string_view keys_scheme = "keys";
+/// The same, but each key stands for the solutions that `Leans` give it.
+inline constexpr std::string_view leaning_keys_scheme = "leaning-keys";
 
 /// A count by split and join, whose units are runs of keys. With a recipe, the cut must be the one
 /// that it names. If the run stops, the job is incomplete.

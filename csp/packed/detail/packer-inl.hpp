@@ -19,8 +19,10 @@ namespace csp::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Stores the lanes of a mask side by side, and may write anything in the rest of the vector's
-/// width. It stands in for `Compress` and `CompressStore`, whose tables g++ copies to the stack on
-/// every call in Highway 1.0.3, and it finds the order once for any number of vectors.
+/// width. `store_rest` does so for the other lanes, which end at its address. 
+///
+/// It stands in for `Compress` and `CompressStore`, whose tables g++ copies to the stack on every
+/// call in Highway 1.0.3, and it finds the order once for any number of vectors.
 template <typename Lane>
 class Packer {
   using D = hn::ScalableTag<Lane>;
@@ -28,31 +30,42 @@ class Packer {
 
  public:
 #if HWY_TARGET <= HWY_AVX3 || HWY_TARGET == HWY_SCALAR
-  static constexpr bool keeps_rest = false;
-
   HWY_INLINE explicit Packer(hn::Mask<D> keep) : keep_(keep) {}
 
   HWY_INLINE void store(V values, Lane* to) const {
 #if HWY_TARGET == HWY_SCALAR
     hn::StoreU(values, D(), to);
 #else
-    // Of the instruction's three forms, only this one, which merges into a register, is quick on
-    // Zen 4 too: the one that stores is microcoded, and the one that zeroes waits for its target.
-    if constexpr (sizeof(Lane) == 4) {
-      hn::StoreU(V{_mm512_mask_compress_epi32(values.raw, keep_.raw, values.raw)}, D(), to);
-    } else {
-      hn::StoreU(V{_mm512_mask_compress_epi64(values.raw, keep_.raw, values.raw)}, D(), to);
-    }
+    hn::StoreU(compressed(values, keep_), D(), to);
 #endif
   }
+
+  HWY_INLINE void store_rest(V values, Lane* end) const {
+#if HWY_TARGET == HWY_SCALAR
+    hn::StoreU(values, D(), end - 1);
+#else
+    const std::size_t rest = hn::Lanes(D()) - count();
+    hn::BlendedStore(compressed(values, hn::Not(keep_)), hn::FirstN(D(), rest), D(), end - rest);
+#endif
+  }
+
   [[nodiscard]] HWY_INLINE std::size_t count() const { return hn::CountTrue(D(), keep_); }
 
  private:
+#if HWY_TARGET != HWY_SCALAR
+  static HWY_INLINE V compressed(V values, hn::Mask<D> keep) {
+    // Of the instruction's three forms, only this one, which merges into a register, is quick on
+    // Zen 4 too: the one that stores is microcoded, and the one that zeroes waits for its target.
+    if constexpr (sizeof(Lane) == 4) {
+      return V{_mm512_mask_compress_epi32(values.raw, keep.raw, values.raw)};
+    } else {
+      return V{_mm512_mask_compress_epi64(values.raw, keep.raw, values.raw)};
+    }
+  }
+#endif
+
   hn::Mask<D> keep_;
 #else
-  /// Whether the other lanes follow those of the mask.
-  static constexpr bool keeps_rest = true;
-
   HWY_INLINE explicit Packer(hn::Mask<D> keep) {
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(D(), keep, bits.data());
@@ -64,6 +77,8 @@ class Packer {
     hn::StoreU(hn::BitCast(D(), hn::TableLookupLanes(hn::BitCast(Words(), values), order_)), D(),
                to);
   }
+  /// The other lanes follow those of the mask, so the same shuffle serves.
+  HWY_INLINE void store_rest(V values, Lane* end) const { store(values, end - lanes); }
   [[nodiscard]] HWY_INLINE std::size_t count() const { return count_; }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -52,6 +53,29 @@ inline Subset nth_subset(std::uint64_t rank, std::uint32_t size) {
   }
   return subset;
 }
+
+/// Turns numbers among the members of a set into those members, by a look-up for each four.
+class Spreader {
+ public:
+  explicit Spreader(Subset set) {
+    for (; set != 0; ++used_) {
+      auto& table = tables_[used_];
+      for (std::size_t size = 1; size < table.size(); size *= 2, set &= set - 1) {
+        for (std::size_t i = 0; i < size; ++i) table[size + i] = table[i] | (set & (~set + 1));
+      }
+    }
+  }
+
+  [[nodiscard]] Subset operator()(Subset numbers) const {
+    Subset members = 0;
+    for (std::size_t i = 0; i < used_; ++i, numbers >>= 4) members |= tables_[i][numbers & 15];
+    return members;
+  }
+
+ private:
+  std::array<std::array<Subset, 16>, 8> tables_{};
+  std::size_t used_ = 0;
+};
 
 /// The inverse of `nth_subset` in two look-ups, one for each half of the bits.
 class SubsetRanks {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <set>
@@ -19,9 +20,12 @@ std::optional<Permutation> tabulate(const Symmetry& symmetry, const Model& model
   Permutation images(form.choice_count());
   std::vector<bool> hit(images.size());
   for (std::uint32_t c = 0; c < images.size(); ++c) {
+    images[c] = c;
+    if (form.is_view(form.var_of(c))) continue;
     const Choice image = symmetry({registry_of(model)[form.var_of(c)], form.value_of(c)});
     registry_of(model).require(image.var);
     if (!form.domain(image.var.index()).contains(image.value)) return std::nullopt;
+    if (form.is_view(image.var.index())) return std::nullopt;
     images[c] = form.choice(image.var.index(), image.value);
     if (hit[images[c]]) return std::nullopt;
     hit[images[c]] = true;
@@ -57,60 +61,47 @@ class SymmetryVerifier {
 
   /// The choices of one variable are in conflict, and so are the takers of one resource. Those are
   /// all the conflicts, and a one-to-one map that keeps them all cannot add any.
-  bool holds(const Permutation& images) {
+  [[nodiscard]] bool holds(const Permutation& images) const {
     for (std::uint32_t c = 0; c < images.size(); ++c) {
       if (form_.live(c) != form_.live(images[c])) return false;
     }
     for (std::uint32_t var = 0; var < form_.variable_count(); ++var) {
-      clique_.clear();
-      for (std::uint32_t i = 0; i < form_.width(var); ++i) add(images[form_.first_choice(var) + i]);
-      if (!all_in_conflict()) return false;
-    }
-    for (const Form::Group& group : form_.groups()) {
-      for (auto resource = group.first_resource; resource < group.end_resource; ++resource) {
-        clique_.clear();
-        for (const Form::Member& member : group.members) {
-          const auto i = resource - member.first_resource;
-          if (i < form_.width(member.var)) add(images[form_.first_choice(member.var) + i]);
-        }
-        if (!all_in_conflict()) return false;
+      Clique clique;
+      for (auto c = form_.first_choice(var); c < form_.first_choice(var + 1); ++c) {
+        if (form_.live(c)) clique.push_back(images[c]);
       }
+      if (!all_in_conflict(clique)) return false;
     }
-    return true;
+    std::array<std::set<Clique>, 2> required;
+    for (const Form::Group& group : form_.groups()) {
+      auto cliques = takers(group, [&](std::uint32_t c) { return images[c]; });
+      if (!std::ranges::all_of(cliques, [&](auto& c) { return all_in_conflict(c); })) return false;
+      if (!group.required) continue;
+      std::ranges::sort(cliques.front());
+      required[0].insert(cliques.front());
+      required[1].insert(takers(group, std::identity()).front());
+    }
+    return required[0] == required[1];
   }
 
  private:
-  void add(std::uint32_t choice) {
-    if (form_.live(choice)) clique_.push_back(choice);
-  }
+  using Clique = std::vector<std::uint32_t>;
 
-  [[nodiscard]] bool takes(std::uint32_t choice, std::uint32_t group,
-                           std::uint32_t resource) const {
-    const auto members = form_.memberships(form_.var_of(choice));
-    const auto member =
-        std::ranges::partition_point(members, [&](const auto& s) { return s.group < group; });
-    return member != members.end() && member->group == group &&
-           member->first_resource + form_.number_of(choice) == resource;
-  }
-
-  /// Whether one variable or one resource has all the choices.
-  [[nodiscard]] bool share(std::span<const std::uint32_t> choices) const {
-    const auto var = form_.var_of(choices.front());
-    const auto all = [&](const auto& test) { return std::ranges::all_of(choices, test); };
-    if (all([&](std::uint32_t c) { return form_.var_of(c) == var; })) return true;
-    const auto members = form_.memberships(var);
-    return std::ranges::any_of(members, [&](const Form::Membership& member) {
-      const auto resource = member.first_resource + form_.number_of(choices.front());
-      return all([&](std::uint32_t c) { return takes(c, member.group, resource); });
+  /// For each resource of a group, the images of its takers.
+  [[nodiscard]] std::vector<Clique> takers(const Form::Group& group, const auto& image) const {
+    std::vector<Clique> cliques(group.end_resource - group.first_resource);
+    form_.for_each_taking(group, [&](std::uint32_t choice, std::uint32_t resource) {
+      cliques[resource - group.first_resource].push_back(image(choice));
     });
+    return cliques;
   }
 
-  [[nodiscard]] bool all_in_conflict() const {
+  [[nodiscard]] bool all_in_conflict(const Clique& clique) const {
     if (budget_.stopped()) return false;
-    if (clique_.size() < 2 || share(clique_)) return true;
-    for (std::size_t a = 0; a < clique_.size(); ++a) {
+    if (clique.size() < 2 || form_.share(clique)) return true;
+    for (std::size_t a = 0; a < clique.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
-        if (!share(std::array{clique_[a], clique_[b]})) return false;
+        if (!form_.share(std::array{clique[a], clique[b]})) return false;
       }
     }
     return true;
@@ -118,7 +109,6 @@ class SymmetryVerifier {
 
   const Form& form_;
   const Budget& budget_;
-  std::vector<std::uint32_t> clique_;
 };
 
 }  // namespace
@@ -142,9 +132,11 @@ SymmetryGroup verify_symmetries(const Model& model, const Form& form, const Budg
     }
   }
 
-  SymmetryVerifier verifier(form, budget);
+  const SymmetryVerifier verifier(form, budget);
+  const auto holds = [&](const Permutation& element) { return verifier.holds(element); };
+  const bool all_hold = std::ranges::all_of(generators, holds);
   for (const Permutation& element : declared) {
-    if (element != identity && verifier.holds(element)) result.elements.push_back(element);
+    if (element != identity && (all_hold || holds(element))) result.elements.push_back(element);
   }
   if (budget.stopped()) result.elements.resize(1);
   return result;

@@ -25,7 +25,7 @@ Interval bits_needed(const Masks& masks) {
     needed = hull(needed, values_of(masks.domain(var)));
   }
   for (const auto& group : masks.groups()) {
-    const auto resources = [&](const Form::Member& member) {
+    const auto resources = [&](const Masks::Member& member) {
       const Interval values = values_of(masks.domain(member.var));
       return Interval{values.min + member.first_resource, values.max + member.first_resource};
     };
@@ -65,6 +65,7 @@ std::vector<std::size_t> allocate(const Masks& masks, std::size_t& registers) {
 }  // namespace
 
 Fit<Windows> Windows::plan(const Masks& masks) {
+  if (!masks.all_plain()) return Misfit{std::string(not_plain)};
   const Interval needed = bits_needed(masks);
   if (needed.size() > 64) return Misfit{"an all-different needs a window of more than 64 values"};
   Windows windows;

@@ -59,8 +59,13 @@ Space::Mode mode_for(const Setup& setup, const Brancher& brancher, ClauseBase* c
           .forgets_root = clauses != nullptr && !observed};
 }
 
-Propagators propagators_for(const Model& model, const Setup& setup, ClauseBase* clauses) {
+Propagators propagators_for(const Model& model, const Setup& setup, const Brancher& brancher,
+                            ClauseBase* clauses) {
   auto all = setup.strategy.look_ahead(model);
+  if (setup.strategy.look_back == LookBack::chronological && setup.observer == nullptr &&
+      !brancher.follows_failures()) {
+    fuse_all_differents(all, model.domains());
+  }
   return clauses == nullptr ? std::move(all) : hand_over_clauses(model, std::move(all), *clauses);
 }
 
@@ -80,7 +85,7 @@ SearchTree::SearchTree(const Model& model, const Setup& setup, Brancher& branche
     : setup_(setup),
       objective_(model.objective()),
       brancher_(brancher),
-      space_(registry_of(model), model.domains(), propagators_for(model, setup, clauses),
+      space_(registry_of(model), model.domains(), propagators_for(model, setup, brancher, clauses),
              mode_for(setup, brancher, clauses), budget),
       reporter_(setup.observer, space_) {
   // A given is no node, but the textbook strategies treat it as decided before all else.
