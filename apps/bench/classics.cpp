@@ -21,7 +21,8 @@ csp::Phase golomb(csp::Model& model, int n) {
   for (int i = 0; i < n; ++i) {
     if (i > 0) model.add(mark[i - 1] < mark[i]);
     for (int j = i + 1; j < n; ++j) {
-      model.add(gaps.emplace_back(csp::value_of(model, mark[j] - mark[i])) >= (j - i) * (j - i + 1) / 2);
+      model.add(gaps.emplace_back(csp::value_of(model, mark[j] - mark[i])) >=
+                (j - i) * (j - i + 1) / 2);
     }
   }
   model.add(csp::all_different(gaps, bounds));
@@ -89,7 +90,7 @@ int main(int argc, char** argv) try {
   options.strategy = csp::strategy("default");
   if (model.objective()) {
     const auto best = csp::solve(model, options);
-    std::cout << best.objective.value() << '\n';
+    std::cout << best.solution.value().value(model.objective().value().term) << '\n';
     std::cerr << best.stats.failures.value() << " failures\n";
   } else {
     const auto all = csp::count(model, options);

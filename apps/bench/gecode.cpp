@@ -1,7 +1,7 @@
 // The models of the benchmark in Gecode: ferz-gecode PROBLEM N. For N-Queens, `count` takes the
 // smallest domain first, and `first` finds the lexicographically first solution. The others are as
-// in classics.cpp. Gecode ships examples of all but Costas arrays, and these have their constraints,
-// consistency and order.
+// in classics.cpp. Gecode ships examples of all but Costas arrays, and these have their
+// constraints, consistency and order.
 
 #include <cstdlib>
 #include <gecode/int.hh>

@@ -81,10 +81,12 @@ Mask langford(int n) {
 class Pentominoes {
  public:
   explicit Pentominoes(int width) : width_(width), height_(60 / width) {
-    constexpr std::array<std::string_view, 12> pieces{"0110111221", "0001020304", "0001020310", "0001021213",
-        "0001101120", "0001021121", "0002101112", "0010202122", "0010112122", "0001020311", "0001112122", "0102101121"};
+    constexpr std::array<std::string_view, 12> pieces{
+        "0110111221", "0001020304", "0001020310", "0001021213", "0001101120", "0001021121",
+        "0002101112", "0010202122", "0010112122", "0001020311", "0001112122", "0102101121"};
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
-      for (const Mask shape : placements(pieces[piece])) at_[std::countr_zero(shape)][piece].push_back(shape);
+      for (const Mask shape : placements(pieces[piece]))
+        at_[std::countr_zero(shape)][piece].push_back(shape);
     }
   }
 
@@ -110,7 +112,8 @@ class Pentominoes {
         const int b = cells[i + 1 - (place & 1)] - '0';
         const int row = place / 8 % 28 - 4 + ((place & 2) != 0 ? -a : a);
         const int column = place / 8 / 28 - 4 + ((place & 4) != 0 ? -b : b);
-        if (row >= 0 && row < height_ && column >= 0 && column < width_) shape |= Mask{1} << (row * width_ + column);
+        if (row >= 0 && row < height_ && column >= 0 && column < width_)
+          shape |= Mask{1} << (row * width_ + column);
       }
       if (std::popcount(shape) == 5) found.insert(shape);
     }
@@ -140,13 +143,16 @@ class Pentominoes {
 int main(int argc, char** argv) {
   const std::string_view name = argc == 3 ? argv[1] : "";
   const int n = argc == 3 ? std::atoi(argv[2]) : 0;
-  const auto print = [](Mask total) { return std::printf("%llu\n", static_cast<unsigned long long>(total)) < 0 ? 1 : 0; };
+  const auto print = [](Mask total) {
+    return std::printf("%llu\n", static_cast<unsigned long long>(total)) < 0 ? 1 : 0;
+  };
   if (n >= 3 && n <= 31) {
     if (name == "torus") return print(Torus{n}.count());
     if (name == "superqueens") return print(superqueens(n));
     if (name == "langford") return print(langford(n));
     if (name == "pentominoes" && n <= 6) return print(Pentominoes(n).count());
   }
-  std::fputs("usage: ferz-puzzle-baseline torus|superqueens|langford N, or pentominoes WIDTH\n", stderr);
+  std::fputs("usage: ferz-puzzle-baseline torus|superqueens|langford N, or pentominoes WIDTH\n",
+             stderr);
   return 2;
 }

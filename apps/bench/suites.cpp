@@ -45,14 +45,17 @@ Suite classic_suite(const std::string& name, const std::string& work, std::int64
   return {name,
           work + " by the search, with Gecode's model and order",
           {size},
-          {{"ferz", "{bin}/ferz-classics " + name + " {n}"}, {"gecode", "{bin}/ferz-gecode " + name + " {n}"}}};
+          {{"ferz", "{bin}/ferz-classics " + name + " {n}"},
+           {"gecode", "{bin}/ferz-gecode " + name + " {n}"}}};
 }
 
-Suite example_suite(const std::string& name, const std::string& work, std::vector<std::int64_t> sizes) {
+Suite example_suite(const std::string& name, const std::string& work,
+                    std::vector<std::int64_t> sizes) {
   return {name,
           "count " + work + " with the example's model, against bit masks",
           std::move(sizes),
-          {{"ferz", "{bin}/example-" + name + " {n}"}, {"masks", "{bin}/ferz-puzzle-baseline " + name + " {n}"}}};
+          {{"ferz", "{bin}/example-" + name + " {n}"},
+           {"masks", "{bin}/ferz-puzzle-baseline " + name + " {n}"}}};
 }
 
 }  // namespace
@@ -116,7 +119,10 @@ std::vector<Suite> suites() {
        {8},
        {{"ferz", "{bin}/ferz queens {n} --count"}, {"masks", baseline + "masks {n}"}}},
       {"sudoku", "solve a file of puzzles on one thread", {}, {{"ferz", sudoku + "1"}}},
-      {"sudoku-unique", "tell whether each puzzle of a file has one solution", {}, {{"ferz", sudoku + "1 --unique"}}},
+      {"sudoku-unique",
+       "tell whether each puzzle of a file has one solution",
+       {},
+       {{"ferz", sudoku + "1 --unique"}}},
       {"sudoku-threads",
        "the same on two threads, against two processes at once",
        {},

@@ -83,8 +83,9 @@ void QueensCommand::add_flags(CLI::App& command) {
   auto* all = command.add_flag("--all", all_, "Every solution, in lexicographic order");
   auto* limit = add_integer(command, "--limit", &limit_, 1, INT64_MAX, "The first N solutions");
   auto* count = command.add_flag("--count", count_, "The number of solutions");
-  command.add_flag("--unique", unique_,
-                   "With --count or --all: one for all rotations and reflections, and shifts of a torus");
+  command.add_flag(
+      "--unique", unique_,
+      "With --count or --all: one for all rotations and reflections, and shifts of a torus");
   command.add_flag("--torus", board_.torus, "Diagonals and moves wrap around the edges");
   command.add_flag("--knights", board_.knights, "The queens also attack as knights do");
   add_squares(command, "--place", board_.placed, "A queen must stand here: d4 or ROW,COLUMN");

@@ -82,7 +82,8 @@ class DistinctOffsets final : public Propagator {
       for (std::size_t j = 0; j < terms.size(); ++j) {
         const Value gap = terms[i].offset() - terms[j].offset();
         const Interval own = domains[vars_[i].index()];
-        if (detail::hull({own.min + gap, own.max + gap}, domains[vars_[j].index()]).size() > 64) return false;
+        if (detail::hull({own.min + gap, own.max + gap}, domains[vars_[j].index()]).size() > 64)
+          return false;
         gaps_[i * vars_.size() + j] |= std::uint64_t{1} << (gap & 63);
       }
     }
@@ -103,8 +104,8 @@ class DistinctOffsets final : public Propagator {
   bool react(Store& store, std::uint32_t fixed) override {
     const auto others = static_cast<std::uint64_t>(waiting_.get()) & ~(std::uint64_t{1} << fixed);
     store.set(waiting_, static_cast<std::int64_t>(others));
-    return detail::StoreAccess::remove_masks(store, vars_.data(), &gaps_[fixed * vars_.size()], others,
-                                             store.value(vars_[fixed]));
+    return detail::StoreAccess::remove_masks(store, vars_.data(), &gaps_[fixed * vars_.size()],
+                                             others, store.value(vars_[fixed]));
   }
 
  private:
@@ -160,7 +161,8 @@ void detail::fuse_all_differents(Propagators& propagators, std::span<const Inter
   std::map<std::vector<std::uint32_t>, std::vector<Member>> by_variables;
   for (std::size_t p = 0; p < propagators.size(); ++p) {
     const auto* distinct = dynamic_cast<const DistinctValues*>(propagators[p].get());
-    if (distinct == nullptr || distinct->terms().size() < 3 || distinct->terms().size() > 64) continue;
+    if (distinct == nullptr || distinct->terms().size() < 3 || distinct->terms().size() > 64)
+      continue;
     std::vector terms(distinct->terms().begin(), distinct->terms().end());
     std::ranges::sort(terms, {}, [](Term term) { return term.var().index(); });
     auto vars = indices_of(terms);
@@ -171,7 +173,9 @@ void detail::fuse_all_differents(Propagators& propagators, std::span<const Inter
     std::vector<Var> vars;
     for (const Term term : members.front().second) vars.push_back(term.var());
     auto fused = std::make_unique<DistinctOffsets>(std::move(vars));
-    if (!std::ranges::all_of(members, [&](const Member& m) { return fused->add(m.second, domains); })) continue;
+    if (!std::ranges::all_of(members,
+                             [&](const Member& m) { return fused->add(m.second, domains); }))
+      continue;
     for (const Member& member : members) propagators[member.first].reset();
     propagators[members.front().first] = std::move(fused);
   }

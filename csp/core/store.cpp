@@ -166,13 +166,15 @@ bool detail::StoreAccess::remove_masks(Store& store, const Var* vars, const std:
     const Value min = d.min;
     const auto last = static_cast<int>(d.max - min);
     const auto gone = std::rotl(masks[i], static_cast<int>(shift & 63));
-    const auto left = std::rotr(d.bits & ~gone, static_cast<int>(min & 63)) & ~std::uint64_t{0} >> (63 - last);
+    const auto left =
+        std::rotr(d.bits & ~gone, static_cast<int>(min & 63)) & ~std::uint64_t{0} >> (63 - last);
     if (left == 0) return store.fail(0);
     store.saved_.push_if(d.saved_at != level, {d, vars[i].index()});
     const int low = std::countr_zero(left);
     const int high = 63 - std::countl_zero(left);
     const auto size = count_bits(left);
-    const unsigned events = events_for(low != 0, high != last, size) * static_cast<unsigned>(size != d.size);
+    const unsigned events =
+        events_for(low != 0, high != last, size) * static_cast<unsigned>(size != d.size);
     d.saved_at = level;
     d.bits &= ~gone;
     d.min = min + low;
@@ -183,26 +185,35 @@ bool detail::StoreAccess::remove_masks(Store& store, const Var* vars, const std:
   return true;
 }
 
-bool Store::narrow(const Atom& atom, Hint hint) {
+[[gnu::flatten]] bool Store::narrow(const Atom& atom, Hint hint) {
   const Var var = atom.var;
-  Interval left{min(var), max(var)};
-  if (!left.contains(atom.value)) return wipe_out(atom, hint);
-  if (atom.relation != Relation::at_most) left.min = skip_up(var, atom.value);
-  if (atom.relation != Relation::at_least) left.max = skip_down(var, atom.value);
-  if (left.min > left.max) return wipe_out(atom, hint);
+  const Domain& before = domain(var);
+  if (atom.value < before.min || atom.value > before.max) return wipe_out(atom, hint);
+  Interval left{atom.relation == Relation::at_most ? before.min : atom.value,
+                atom.relation == Relation::at_least ? before.max : atom.value};
+  std::uint64_t size = 0;
+  if (before.wide) {
+    left = {skip_up(var, left.min), skip_down(var, left.max)};
+    if (left.min > left.max) return wipe_out(atom, hint);
+    size = left.size() - holes_[var.index()].count(left.min, left.max);
+  } else {
+    const auto bits = std::rotr(before.bits, static_cast<int>(left.min & 63)) &
+                      ~std::uint64_t{0} >> (63 - (left.max - left.min));
+    if (bits == 0) return wipe_out(atom, hint);
+    left = {left.min + std::countr_zero(bits), left.min + 63 - std::countl_zero(bits)};
+    size = detail::count_bits(bits);
+  }
 
   Domain& d = edit(atom, hint);
   const bool min_moved = std::exchange(d.min, left.min) != left.min;
   const bool max_moved = std::exchange(d.max, left.max) != left.max;
-  if (left.min == left.max) {
-    d.size = 1;
-  } else if (d.wide) {
-    d.size = left.size() - holes_[var.index()].count(left.min, left.max);
-  } else {
-    const auto from_min = std::rotr(d.bits, static_cast<int>(left.min & 63));
-    d.size = detail::count_bits(from_min << (64 - left.size()));
+  d.size = size;
+  // From here down the tree its bits will do, unless a hole may have to be explained.
+  if (d.wide && left.size() <= 64 && !recording_ && !holes_[var.index()].has_gaps()) {
+    d.bits = ~holes_[var.index()].bits_from(left.min);
+    d.wide = false;
   }
-  raise(d, var, events_for(min_moved, max_moved, d.size));
+  raise(d, var, events_for(min_moved, max_moved, size));
   return true;
 }
 

@@ -31,7 +31,8 @@ const char* drawback(const Masks& /*masks*/, const Sweep& sweep) {
 
 /// Split and join pays for every share of every key, however few assignments there are.
 const char* drawback(const Masks& masks, const Cut& cut) {
-  constexpr double nodes_per_share = 16;
+  // The frontier kernel, whose nodes are the cheapest, takes only plain terms.
+  const double nodes_per_share = masks.all_plain() ? 16 : 2;
   const auto widths = estimate_assignments(masks, 0, masks.size());
   const auto choose = [](std::uint32_t things, std::uint32_t size) {
     return static_cast<double>(binomial(things, size));

@@ -125,7 +125,8 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
   }
   if (!wanted) return;
   if (plan.goal != Goal::count && form.has_views()) {
-    return decline_packed(plan, options, "it only counts where a variable is a function of another");
+    return decline_packed(plan, options,
+                          "it only counts where a variable is a function of another");
   }
 
   const bool forced = options.method == Method::packed;
@@ -133,7 +134,8 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
   for (auto& [scope, packing] : plan.components) {
     auto fit =
         plan.goal == Goal::count
-            ? choose_kernel(form, scope, {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover},
+            ? choose_kernel(form, scope,
+                            {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover},
                             forced, budget)
             : choose_kernel(form, scope, {Kernel::frontier}, forced, budget);
     if (auto* misfit = std::get_if<Misfit>(&fit)) {
@@ -225,7 +227,8 @@ void plan_moves(const Model& model, const Options& options, const LocalOptions& 
   if (plan.classes) {
     plan.stages = {{Stage::Aim::first_solution, {first.schedule.first_steps}, first.turns}};
     first.turns.front().steps_per_node = 32;
-    first.turns.insert(first.turns.begin(), {Driver::recombination, "the values are interchangeable", threads});
+    first.turns.insert(first.turns.begin(),
+                       {Driver::recombination, "the values are interchangeable", threads});
   }
   plan.stages.push_back(first);
   if (!plan.total->terms().empty() && !options.first_valid) plan.stages.push_back(better);

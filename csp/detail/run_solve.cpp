@@ -89,7 +89,8 @@ class Runner {
       case Driver::breakout:
         return find_first(turn, std::min({nodes, steps, patience_}));
       case Driver::recombination:
-        return spend(portfolio_->recombine(*plan_.classes, std::min(steps, patience_)), "recombination");
+        return spend(portfolio_->recombine(*plan_.classes, std::min(steps, patience_)),
+                     "recombination");
       case Driver::repair:
         return repair(steps);
       case Driver::annealing:

@@ -122,8 +122,8 @@ class Model {
   template <detail::NoConstraint T>
   void add_soft(const T&, detail::Whole = 1) = delete;  // It is no statement: compare it.
 
-  /// Suggests a value to `solve`, in place of any earlier hint for the variable. Hints may be partial
-  /// or wrong. If they are part of a solution, the answer is no worse than that.
+  /// Suggests a value to `solve`, in place of any earlier hint for the variable. Hints may be
+  /// partial or wrong. If they are part of a solution, the answer is no worse than that.
   void hint(Term term, detail::Whole value);
 
   /// Declares that the values are cells of a grid, so that local search moves along its rows and

@@ -15,7 +15,9 @@ int main(int argc, char** argv) try {
     places.insert(places.end(), {first, first + k + 1});
   }
   model.add(csp::all_different(places));
-  model.add_symmetry([=](csp::Choice c) { return csp::Choice{c.var, 2 * n - 1 - c.var.index() - c.value}; });
+  model.add_symmetry([=](csp::Choice c) {
+    return csp::Choice{c.var, 2 * n - 1 - c.var.index() - c.value};
+  });
   std::cout << csp::count(model, {.threads = 1, .up_to_symmetry = true}).solutions << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

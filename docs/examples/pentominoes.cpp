@@ -15,8 +15,9 @@ using Placement = std::array<int, 6>;
 
 /// A Boolean for each way to lay a piece. A piece is the row and the column of each of its squares.
 std::map<Placement, csp::Var> placements(csp::Model& model, int height, int width) {
-  const std::array<std::string, 12> pieces{"0102101121", "0001020304", "0001020310", "0001021213", "0001101120", "0001021121",
-      "0002101112", "0010202122", "0010112122", "0110111221", "0001020311", "0001112122"};
+  const std::array<std::string, 12> pieces{"0102101121", "0001020304", "0001020310", "0001021213",
+                                           "0001101120", "0001021121", "0002101112", "0010202122",
+                                           "0010112122", "0110111221", "0001020311", "0001112122"};
   std::map<Placement, csp::Var> laid;
   for (int way = 0; way < 12 * 8 * 60; ++way) {
     Placement placement{way / 480};
@@ -55,7 +56,8 @@ int main(int argc, char** argv) try {
   for (const bool turns : {false, true}) {
     model.add_symmetry([&, turns](csp::Choice choice) {
       Placement image = placement_of[choice.var.index()];
-      for (int& at : std::span(image).subspan(1)) at = turns ? height * width - 1 - at : at + width - 1 - at % width * 2;
+      for (int& at : std::span(image).subspan(1))
+        at = turns ? height * width - 1 - at : at + width - 1 - at % width * 2;
       std::sort(image.begin() + 1, image.end());
       return csp::Choice{laid.at(image), choice.value};
     });

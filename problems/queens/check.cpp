@@ -39,7 +39,8 @@ template <typename Queen>
 void find_leaps(std::size_t count, const Queen& queen, const Board& board, FaultList& found) {
   const int n = board.size;
   const auto apart = [&](std::int64_t a, std::int64_t b, int steps) {
-    return std::abs(a - b) == steps || (board.torus && ((a - b + steps) % n == 0 || (b - a + steps) % n == 0));
+    return std::abs(a - b) == steps ||
+           (board.torus && ((a - b + steps) % n == 0 || (b - a + steps) % n == 0));
   };
   // Only the next two rows are in reach, and on a torus the first two from the last two.
   for (std::size_t i = 0; i < count; ++i) {
@@ -50,7 +51,8 @@ void find_leaps(std::size_t count, const Queen& queen, const Board& board, Fault
                         (apart(a.row, b.row, 2) && apart(a.column, b.column, 1));
       if (!leap || !on_board(a, n) || !on_board(b, n)) continue;
       found.add([&] {
-        return fmt::format("the queens on {} and {} attack each other as knights", name(a, n), name(b, n));
+        return fmt::format("the queens on {} and {} attack each other as knights", name(a, n),
+                           name(b, n));
       });
     }
   }

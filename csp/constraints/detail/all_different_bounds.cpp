@@ -32,7 +32,8 @@ class HallIntervals final : public Propagator {
     if (terms_.size() > values.size() || values.size() > 127) {
       return sweep(store, false) && sweep(store, true);
     }
-    return values.size() < 64 ? sweep_both<std::uint64_t>(store, values) : sweep_both<Bits128>(store, values);
+    return values.size() < 64 ? sweep_both<std::uint64_t>(store, values)
+                              : sweep_both<Bits128>(store, values);
   }
 
   /// Finds the shortest interval that ends where the note says and is too full for its term.
@@ -80,7 +81,9 @@ class HallIntervals final : public Propagator {
 
   __extension__ using Bits128 = unsigned __int128;
 
-  static unsigned lowest(std::uint64_t bits) { return static_cast<unsigned>(std::countr_zero(bits)); }
+  static unsigned lowest(std::uint64_t bits) {
+    return static_cast<unsigned>(std::countr_zero(bits));
+  }
   static unsigned lowest(Bits128 bits) {
     const auto low = static_cast<std::uint64_t>(bits);
     return low != 0 ? lowest(low) : 64 + lowest(static_cast<std::uint64_t>(bits >> 64));
@@ -126,7 +129,8 @@ class HallIntervals final : public Propagator {
       }
       ++t;
     }
-    return sweep_bits(store, ways[0], values.min, false) && sweep_bits(store, ways[1], -values.max, true);
+    return sweep_bits(store, ways[0], values.min, false) &&
+           sweep_bits(store, ways[1], -values.max, true);
   }
 
   template <typename Bits>

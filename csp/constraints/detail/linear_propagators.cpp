@@ -210,7 +210,9 @@ Multiples negated(Multiples sum) {
 class SumEquals final : public Propagator {
  public:
   SumEquals(const Multiples& sum, Wide value)
-      : sum_(sum), value_(value), sides_{{{std::nullopt, sum, value}, {std::nullopt, negated(sum), -value}}} {}
+      : sum_(sum),
+        value_(value),
+        sides_{{{std::nullopt, sum, value}, {std::nullopt, negated(sum), -value}}} {}
 
   void attach(Watches& watches) override {
     for (const auto& multiple : sum_) watches.wake(multiple.var, Event::bounds);

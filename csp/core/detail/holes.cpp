@@ -35,6 +35,11 @@ std::uint64_t Holes::bits_around(Value value) const {
   return at < words_.size() && words_[at].index == value >> 6 ? words_[at].bits : 0;
 }
 
+std::uint64_t Holes::bits_from(Value low) const {
+  const auto upper = ~std::uint64_t{0} << (low & 63);
+  return (bits_around(low) & upper) | (bits_around(low + 64) & ~upper);
+}
+
 bool Holes::contains(Value value) const {
   return (bits_around(value) >> (value & 63) & 1) != 0 || in_gap(value);
 }

@@ -20,6 +20,9 @@ class Holes {
   /// The ranges ascend and do not touch. Single holes in them can no longer be erased.
   void add_gaps(std::vector<Interval> ranges);
   [[nodiscard]] bool in_gap(Value value) const { return gap_around(value) != nullptr; }
+  [[nodiscard]] bool has_gaps() const { return !gaps_.empty(); }
+  /// The single holes among the 64 values from `low` on. Value v is bit v mod 64.
+  [[nodiscard]] std::uint64_t bits_from(Value low) const;
   /// The value itself, or the first after the gap that holds it.
   [[nodiscard]] Value skip_gap(Value value) const;
 

@@ -1,5 +1,6 @@
 #include "csp/core/detail/space.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "csp/core/detail/store_access.hpp"
@@ -15,7 +16,8 @@ class Space::Attacher final : public Watches {
   void react(Var var, Event event, std::uint32_t tag) override {
     space_.registry_.require(var);
     const auto events = static_cast<std::uint8_t>(event);
-    space_.watches_[var.index()].push_back({propagator_, tag, events});
+    auto& own = space_.watchers_[var.index()];
+    (tag == no_tag ? own.waking : own.reacting).push_back({propagator_, tag, events});
     space_.domains_[var.index()].watched |= events;
     space_.scopes_.push_back(var);
   }
@@ -33,7 +35,7 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
       follower_(mode.follower),
       listener_(mode.listener),
       propagators_(std::move(propagators)),
-      watches_(domains.size()),
+      watchers_(domains.size()),
       turns_(propagators_.size()) {
   decides_all_ = mode.decides_all;
   recording_ = mode.recording;
@@ -54,9 +56,10 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
     propagators_[p]->attach(attacher);
     Queue& queue = queues_[turns_[p].last ? 1 : 0];
     queue.ring.push_back(p);
-    ++queue.size;
+    ++queue.tail;
   }
   scope_starts_.push_back(scopes_.size());
+  for (Queue& queue : queues_) queue.ring.resize(std::bit_ceil(queue.ring.size() + 1));
 }
 
 bool Space::apply(const Atom& atom, Cause cause) {
@@ -87,17 +90,22 @@ bool Space::notify_watchers() {
     const Var var = changed_[next_changed_++];
     const unsigned events = std::exchange(domains_[var.index()].pending, 0);
     if (follower_ != nullptr) follower_->changed(var);
-    for (const Watch& watch : watches_[var.index()]) {
+    const Watchers& own = watchers_[var.index()];
+    for (const Watch& watch : own.waking) {
+      // Whether it is queued already is close to random, so there is no branch on that.
+      Turn& turn = turns_[watch.propagator];
+      const bool due =
+          static_cast<int>((watch.events & events) != 0) >
+          (static_cast<int>(turn.queued) | static_cast<int>(watch.propagator == resting_));
+      turn.queued = (static_cast<int>(turn.queued) | static_cast<int>(due)) != 0;
+      queues_[turn.last ? 1 : 0].push_if(due, watch.propagator);
+    }
+    for (const Watch& watch : own.reacting) {
       if ((watch.events & events) == 0) continue;
-      if (watch.tag != no_tag) {
-        propagator_ = watch.propagator;
-        const bool alive = propagators[watch.propagator]->react(*this, watch.tag);
-        resting_ = none;
-        if (!alive) return false;
-      } else if (Turn& turn = turns_[watch.propagator];
-                 watch.propagator != resting_ && !std::exchange(turn.queued, true)) {
-        queues_[turn.last ? 1 : 0].push(watch.propagator);
-      }
+      propagator_ = watch.propagator;
+      const bool alive = propagators[watch.propagator]->react(*this, watch.tag);
+      resting_ = none;
+      if (!alive) return false;
     }
     if (budget_.stopped()) return false;
   }
@@ -132,14 +140,14 @@ void Space::forget_root() {
   listener_->rewind(*this, 0);
 }
 
-bool Space::propagate() {
+[[gnu::flatten]] bool Space::propagate() {
   cause_ = Cause::propagation;
   conflict_ = {std::nullopt, cause_, 0};
   resting_ = none;
   while (notify_all()) {
     resting_ = none;
-    Queue& queue = queues_[queues_[0].size == 0 ? 1 : 0];
-    if (queue.size == 0) return true;
+    Queue& queue = queues_[queues_[0].empty() ? 1 : 0];
+    if (queue.empty()) return true;
     propagator_ = queue.pop();
     turns_[propagator_].queued = false;
     if (!propagators_[propagator_]->propagate(*this) || budget_.stopped()) break;
@@ -154,7 +162,7 @@ void Space::forget_pending() {
   changed_.clear();
   next_changed_ = 0;
   for (Queue& queue : queues_) {
-    while (queue.size > 0) turns_[queue.pop()].queued = false;
+    while (!queue.empty()) turns_[queue.pop()].queued = false;
   }
 }
 

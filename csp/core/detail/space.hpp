@@ -105,23 +105,19 @@ class Space final : public Store {
   static constexpr std::uint32_t by_listener = UINT32_MAX - 1;
   static constexpr std::size_t most_records = std::size_t{1} << 23;
 
-  /// The propagators that wait to run, in a ring with room for all.
+  /// The propagators that wait to run, in a ring with room for one more than all. Its size is a
+  /// power of two.
   struct Queue {
     std::vector<std::uint32_t> ring;
     std::size_t head = 0;
-    std::size_t size = 0;
+    std::size_t tail = 0;
 
-    void push(std::uint32_t propagator) {
-      const auto tail = head + size++;
-      ring[tail < ring.size() ? tail : tail - ring.size()] = propagator;
+    [[nodiscard]] bool empty() const { return head == tail; }
+    void push_if(bool wanted, std::uint32_t propagator) {
+      ring[tail & (ring.size() - 1)] = propagator;
+      tail += static_cast<std::size_t>(wanted);
     }
-
-    std::uint32_t pop() {
-      const auto propagator = ring[head];
-      if (++head == ring.size()) head = 0;
-      --size;
-      return propagator;
-    }
+    std::uint32_t pop() { return ring[head++ & (ring.size() - 1)]; }
   };
 
   struct Turn {
@@ -133,6 +129,11 @@ class Space final : public Store {
     std::uint32_t propagator;
     std::uint32_t tag;
     std::uint8_t events;
+  };
+
+  struct Watchers {
+    std::vector<Watch> waking;
+    std::vector<Watch> reacting;
   };
 
   struct Mark {
@@ -153,7 +154,7 @@ class Space final : public Store {
   /// What `root` reads, if the records of the root are dropped.
   std::vector<Interval> tightened_root_;
   Propagators propagators_;
-  std::vector<std::vector<Watch>> watches_;
+  std::vector<Watchers> watchers_;
   /// Propagator p watches `scopes_[scope_starts_[p]]` up to the start of the next.
   std::vector<Var> scopes_;
   std::vector<std::size_t> scope_starts_;

@@ -10,7 +10,8 @@ namespace csp::detail {
 
 /// What the engine needs of a store, and users do not.
 struct StoreAccess {
-  /// The propagator that is running has reached its own fixed point, so its prunings need not wake it.
+  /// The propagator that is running has reached its own fixed point, so its prunings need not wake
+  /// it.
   static void rest(Store& store) { store.resting_ = store.propagator_; }
 
   /// For each bit i of `which`, removes from `vars[i]` each value v for which `masks[i]` has bit

@@ -11,7 +11,8 @@ namespace csp::detail {
 namespace {
 
 constexpr std::uint32_t no_place = UINT32_MAX;
-/// Counts have 16 bits. A forbidden value has this many neighbours more, and no variable has as many.
+/// Counts have 16 bits. A forbidden value has this many neighbours more, and no variable has as
+/// many.
 constexpr std::int16_t barrier = 0x2000;
 constexpr std::int16_t child_steps = 6000;
 constexpr std::uint64_t cycle_generations = 10;
@@ -108,10 +109,12 @@ Recombination::Assignment Recombination::drawn() {
   return any;
 }
 
-Recombination::Assignment Recombination::crossed(const Assignment& first, const Assignment& second) {
+Recombination::Assignment Recombination::crossed(const Assignment& first,
+                                                 const Assignment& second) {
   Assignment child = drawn();
   const std::array parents{&first.values, &second.values};
-  std::array<std::vector<std::uint32_t>, 2> sizes{std::vector<std::uint32_t>(size_), std::vector<std::uint32_t>(size_)};
+  std::array<std::vector<std::uint32_t>, 2> sizes{std::vector<std::uint32_t>(size_),
+                                                  std::vector<std::uint32_t>(size_)};
   std::vector<std::uint32_t> left(graph_.variables);
   std::iota(left.begin(), left.end(), 0U);
   for (const auto var : left) {
@@ -161,7 +164,8 @@ void Recombination::end_child() {
 }
 
 void Recombination::begin_child() {
-  current_ = children_ < 2 ? drawn() : crossed(parents_[children_ % 2], parents_[1 - children_ % 2]);
+  current_ =
+      children_ < 2 ? drawn() : crossed(parents_[children_ % 2], parents_[1 - children_ % 2]);
   now_ = 0;
   std::ranges::fill(tabu_, Eight{});
   for (std::uint32_t var = 0; var < graph_.variables; ++var) {
@@ -196,7 +200,9 @@ void Recombination::step() {
   };
   const Eight now = Eight{} + ++now_;
   const Eight closed = Eight{} + std::int16_t{2 * barrier};
-  const auto priced = [&](std::size_t block) { return near_[block] | ((tabu_[block] > now) & closed); };
+  const auto priced = [&](std::size_t block) {
+    return near_[block] | ((tabu_[block] > now) & closed);
+  };
 
   Eight all = closed;
   for (std::size_t i = 0; i < culprits_.size(); ++i) {

@@ -28,9 +28,9 @@ struct ValueClasses {
   static std::optional<ValueClasses> lower(const Model& model);
 };
 
-/// Two tabu runs that are crossed again and again (Moalic and Gondran, 2018). What a good assignment
-/// knows is which variables share a value, so a child takes whole classes from its parents in turn,
-/// the largest first (Galinier and Hao, 1999).
+/// Two tabu runs that are crossed again and again (Moalic and Gondran, 2018). What a good
+/// assignment knows is which variables share a value, so a child takes whole classes from its
+/// parents in turn, the largest first (Galinier and Hao, 1999).
 class Recombination {
  public:
   Recombination(const ValueClasses& graph, std::uint64_t seed);

@@ -26,7 +26,8 @@ std::vector<std::uint32_t> live_choices(const Form& form, std::uint32_t var) {
 void add_takings(const Form& form, std::uint32_t var, std::map<std::uint32_t, Takers>& groups) {
   const auto choices = live_choices(form, var);
   for (auto pieces = form.pieces(var); !pieces.empty();) {
-    const auto own = std::ranges::equal_range(pieces, pieces.front().group, {}, &Form::Piece::group);
+    const auto own =
+        std::ranges::equal_range(pieces, pieces.front().group, {}, &Form::Piece::group);
     Takers& takers = groups[pieces.front().group];
     std::size_t fewest = SIZE_MAX;
     for (const auto choice : choices) {
@@ -69,7 +70,8 @@ Fit<Cover> Cover::plan(const Form& form, std::span<const Var> scope) {
     cover.is_natural = cover.is_natural || (exact && (group.required || !group.plain));
     for (auto& [resource, list] : takers.of_resource) {
       if (!exact && form.var_of(list.front()) == form.var_of(list.back())) continue;
-      for (const auto c : list) takes[c] = std::max(takes[c], exact ? Takes::primary_item : Takes::some_item);
+      for (const auto c : list)
+        takes[c] = std::max(takes[c], exact ? Takes::primary_item : Takes::some_item);
       (exact ? primary : secondary).push_back(std::move(list));
     }
   }

@@ -3,7 +3,6 @@
 // for each layer. Those with the same items have the same future, so they are merged, with a count.
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 #include "csp/base/detail/lists.hpp"
@@ -13,96 +12,6 @@ namespace csp::detail {
 namespace {
 
 using Items = Cover::Items;
-
-struct Partial {
-  Items items;
-  std::uint64_t count;
-};
-
-/// Each next item is the one whose options reach the fewest new items. That keeps the front between
-/// the covered and the untouched narrow, so that dead ends show soon, and many partial covers merge.
-std::vector<std::uint32_t> narrow_order(const Cover& cover) {
-  std::vector<std::uint32_t> order(cover.primaries);
-  std::iota(order.begin(), order.end(), 0U);
-  auto options = cover.options;
-  Items touched;
-  for (auto next = order.begin(); next != order.end(); ++next) {
-    std::array<Items, Cover::max_items> reach{};
-    std::array<std::uint32_t, Cover::max_items> count{};
-    for (const auto& option : options) {
-      option.items.for_each([&](std::uint32_t item) {
-        reach[item] = reach[item] | option.items;
-        ++count[item];
-      });
-    }
-    const auto best = std::ranges::min_element(next, order.end(), {}, [&](std::uint32_t item) {
-      return std::pair((reach[item] & ~touched).size(), count[item]);
-    });
-    std::rotate(next, best, best + 1);
-    touched = touched | reach[*next];
-    std::erase_if(options, [&](const auto& option) { return option.items.has(*next); });
-  }
-  return order;
-}
-
-/// The symmetries that keep the options of one item, the *pivot*, let one option of each orbit
-/// stand for all of it.
-class OptionOrbits {
- public:
-  OptionOrbits(const Cover& cover, const SymmetryGroup& group) : cover_(cover) {
-    std::vector<std::uint32_t> option_of(group.elements.empty() ? 0 : group.elements[0].size(), none);
-    for (std::uint32_t i = 0; i < cover.options.size() && !option_of.empty(); ++i) {
-      option_of[cover.options[i].choice] = i;
-    }
-    for (const Permutation& element : group.elements) {
-      Permutation images;
-      for (const auto& option : cover.options) images.push_back(option_of[element[option.choice]]);
-      if (std::ranges::count(images, none) == 0) group_.push_back(std::move(images));
-    }
-  }
-
-  /// For each option, how many it stands for. Of an orbit, the first in `order` is kept.
-  [[nodiscard]] std::vector<std::uint32_t> weights(std::uint32_t pivot,
-                                                   std::span<const std::uint32_t> order) const {
-    std::vector<std::uint32_t> weights(cover_.options.size(), 1);
-    const auto has_pivot = [&](std::uint32_t option) { return cover_.options[option].items.has(pivot); };
-    std::vector<std::uint32_t> own;
-    std::ranges::copy_if(order, std::back_inserter(own), has_pivot);
-    std::vector<const Permutation*> keeping;
-    for (const Permutation& images : group_) {
-      if (std::ranges::all_of(own, [&](auto o) { return has_pivot(images[o]); })) keeping.push_back(&images);
-    }
-    for (const auto option : own) {
-      if (weights[option] == 0) continue;
-      for (const Permutation* images : keeping) {
-        if ((*images)[option] != option) weights[option] += std::exchange(weights[(*images)[option]], 0);
-      }
-    }
-    return weights;
-  }
-
-  /// The item that loses the greatest share of its options, and of those the one with the fewest.
-  [[nodiscard]] std::uint32_t best_pivot(std::span<const std::uint32_t> order) const {
-    std::uint32_t best = 0;
-    std::pair<double, double> least{1, 0};
-    for (std::uint32_t item = 0; item < cover_.primaries && group_.size() > 1; ++item) {
-      const auto weight = weights(item, order);
-      const auto all = static_cast<double>(std::ranges::count_if(
-          cover_.options, [&](const auto& option) { return option.items.has(item); }));
-      const std::pair rank(1 - static_cast<double>(std::ranges::count(weight, 0U)) / all, all);
-      if (rank >= least) continue;
-      least = rank;
-      best = item;
-    }
-    return best;
-  }
-
- private:
-  static constexpr std::uint32_t none = UINT32_MAX;
-
-  const Cover& cover_;
-  std::vector<Permutation> group_;
-};
 
 /// The options whose first item is one and the same.
 class Layer {
@@ -122,7 +31,8 @@ class Layer {
       if (byte_of(used, byte) != 0) bytes_.push_back(byte);
     }
     for (std::size_t first = 0; first < options.size(); first += 64) {
-      const auto page = std::span(options).subspan(first).first(std::min<std::size_t>(64, options.size() - first));
+      const auto page = std::span(options).subspan(first).first(
+          std::min<std::size_t>(64, options.size() - first));
       std::array<std::uint64_t, Cover::max_items> having{};
       for (std::size_t i = 0; i < page.size(); ++i) {
         page[i].items.for_each([&](std::uint32_t item) { having[item] |= std::uint64_t{1} << i; });
@@ -131,7 +41,8 @@ class Layer {
         auto& table = tables_.emplace_back();
         table[0] = ~std::uint64_t{0} >> (64 - page.size());
         for (std::size_t bit = 0, size = 1; bit < 8; ++bit, size *= 2) {
-          for (std::size_t i = 0; i < size; ++i) table[size + i] = table[i] & ~having[8 * byte + bit];
+          for (std::size_t i = 0; i < size; ++i)
+            table[size + i] = table[i] & ~having[8 * byte + bit];
         }
       }
     }
@@ -159,7 +70,8 @@ class Layer {
       }
       while (count > 0) {
         for (const auto [partial, fitting] : std::span(pending).first(std::exchange(count, 0))) {
-          const Partial& option = options[first + static_cast<std::size_t>(std::countr_zero(fitting))];
+          const Partial& option =
+              options[first + static_cast<std::size_t>(std::countr_zero(fitting))];
           visit(Partial{partial->items | option.items, partial->count * option.count});
           pending[count] = {partial, fitting & (fitting - 1)};
           count += (fitting & (fitting - 1)) != 0 ? 1 : 0;
@@ -184,7 +96,11 @@ class CoverWorker final : public CountJob::Worker {
  public:
   CoverWorker(std::span<const Layer> layers, std::span<const std::vector<Partial>> units,
               std::size_t symmetries, const Budget& budget)
-      : layers_(layers), units_(units), symmetries_(symmetries), budget_(budget), waiting_(Cover::max_items + 1) {}
+      : layers_(layers),
+        units_(units),
+        symmetries_(symmetries),
+        budget_(budget),
+        waiting_(Cover::max_items + 1) {}
 
   std::optional<Count> count(std::size_t unit) override {
     total_ = 0;
@@ -194,7 +110,8 @@ class CoverWorker final : public CountJob::Worker {
   }
 
   [[nodiscard]] Stats stats() const override {
-    return {.method = Method::packed, .kernel = "cover", .nodes = nodes_, .symmetries = symmetries_};
+    return {
+        .method = Method::packed, .kernel = "cover", .nodes = nodes_, .symmetries = symmetries_};
   }
 
  private:
@@ -250,7 +167,8 @@ class CoverWorker final : public CountJob::Worker {
       __builtin_prefetch(&slots_[slot_of(list[std::min(i + 16, list.size() - 1)])]);
       const Partial partial = list[i];
       auto slot = slot_of(partial);
-      while (slots_[slot] != 0 && (list[slots_[slot] - 1].items & matters) != (partial.items & matters)) {
+      while (slots_[slot] != 0 &&
+             (list[slots_[slot] - 1].items & matters) != (partial.items & matters)) {
         slot = (slot + 1) & (slots_.size() - 1);
       }
       if (slots_[slot] != 0 && list[slots_[slot] - 1].count + partial.count < most_merged) {
@@ -265,7 +183,7 @@ class CoverWorker final : public CountJob::Worker {
     held_ -= list.size() - kept;
     list.resize(kept);
     if (tried_ < room_) return;
-    merging_ = saved_ * (getenv("MG") ? atoi(getenv("MG")) : 16) > tried_;
+    merging_ = saved_ * 16 > tried_;
     room_ = std::clamp(merging_ ? 2 * room_ : room_ / 2, 4 * least_room, most_room);
     tried_ = saved_ = 0;
   }
@@ -288,24 +206,15 @@ class CoverWorker final : public CountJob::Worker {
 
 class CoverJob final : public CountJob {
  public:
-  CoverJob(const SymmetryGroup& symmetries, const Cover& cover, const Cutting& cutting, const Run& run)
+  CoverJob(const SymmetryGroup& symmetries, const Cover& cover, const Cutting& cutting,
+           const Run& run)
       : layers_(cover.primaries) {
-    const Recipe* recipe = cutting.recipe;
-    order_ = recipe != nullptr ? recalled_order(*recipe) : narrow_order(cover);
-    std::vector<Items> items;
-    for (const auto& option : cover.options) items.push_back(renumbered(option.items));
-    std::vector<std::uint32_t> by_layer(items.size());
-    std::iota(by_layer.begin(), by_layer.end(), 0U);
-    std::ranges::stable_sort(by_layer, {}, [&](auto o) { return (~items[o]).first_missing(); });
-
-    const OptionOrbits orbits(cover, symmetries);
-    pivot_ = recipe != nullptr ? static_cast<std::uint32_t>(recipe->number(2, 0, cover.primaries - 1))
-                               : orbits.best_pivot(by_layer);
-    const auto weights = orbits.weights(pivot_, by_layer);
-    symmetries_ = std::ranges::max(weights);
-    for (const auto option : by_layer) {
-      if (weights[option] == 0) continue;
-      layers_[(~items[option]).first_missing()].options.push_back({items[option], weights[option]});
+    const CoverOrders orders(cover, symmetries);
+    order_ = cutting.recipe != nullptr ? recalled_order(*cutting.recipe) : orders.best();
+    for (auto layer = layers_.begin(); auto& options : orders.layers(order_)) {
+      for (const Partial& option : options)
+        symmetries_ = std::max<std::size_t>(symmetries_, option.count);
+      (layer++)->options = std::move(options);
     }
     close_layers();
     cut(cutting, run);
@@ -318,8 +227,8 @@ class CoverJob final : public CountJob {
   }
 
   [[nodiscard]] Recipe recipe() const override {
-    Recipe recipe{std::string(cover_scheme), {depth_, std::ssize(units_), pivot_}};
-    recipe.numbers.insert(recipe.numbers.end(), order_.begin(), order_.end());
+    Recipe recipe{std::string(cover_scheme), {depth_, std::ssize(units_), order_.pivot}};
+    recipe.numbers.insert(recipe.numbers.end(), order_.items.begin(), order_.items.end());
     return recipe;
   }
 
@@ -328,28 +237,22 @@ class CoverJob final : public CountJob {
       for (const auto& [items, count] : unit) digest.add(items.words[0], items.words[1], count);
     }
     for (const Layer& layer : layers_) {
-      for (const auto& [items, count] : layer.options) digest.add(items.words[0], items.words[1], count);
+      for (const auto& [items, count] : layer.options)
+        digest.add(items.words[0], items.words[1], count);
     }
   }
 
  private:
   static constexpr std::size_t most_units = 4096;
 
-  [[nodiscard]] std::vector<std::uint32_t> recalled_order(const Recipe& recipe) const {
-    std::vector<std::uint32_t> order;
-    while (order.size() < layers_.size()) {
-      order.push_back(static_cast<std::uint32_t>(recipe.number(3 + order.size(), 0, std::ssize(layers_) - 1)));
-    }
-    if (has_repeat(order)) throw OtherCut();
+  [[nodiscard]] CoverOrder recalled_order(const Recipe& recipe) const {
+    const auto item = [&](std::size_t index) {
+      return static_cast<std::uint32_t>(recipe.number(index, 0, std::ssize(layers_) - 1));
+    };
+    CoverOrder order{.pivot = item(2)};
+    while (order.items.size() < layers_.size()) order.items.push_back(item(3 + order.items.size()));
+    if (has_repeat(order.items)) throw OtherCut();
     return order;
-  }
-
-  [[nodiscard]] Items renumbered(Items items) const {
-    Items result;
-    items.for_each([&](std::uint32_t item) {
-      result.add(item < order_.size() ? static_cast<std::uint32_t>(std::ranges::find(order_, item) - order_.begin()) : item);
-    });
-    return result;
   }
 
   void close_layers() {
@@ -369,13 +272,17 @@ class CoverJob final : public CountJob {
     const Recipe* recipe = cutting.recipe;
     const auto units = static_cast<std::size_t>(
         recipe != nullptr ? recipe->number(1, 1, most_units)
-                          : cutting.fine ? 256 : std::min<std::int64_t>(3 * run.threads - 2, most_units));
-    const auto most_depth = recipe != nullptr ? recipe->number(0, 0, std::ssize(layers_)) : std::ssize(layers_);
+        : cutting.fine    ? 256
+                          : std::min<std::int64_t>(3 * run.threads - 2, most_units));
+    const auto most_depth =
+        recipe != nullptr ? recipe->number(0, 0, std::ssize(layers_)) : std::ssize(layers_);
     std::vector<Partial> prefixes{{{}, 1}};
-    for (; depth_ < most_depth && (recipe != nullptr || prefixes.size() < 16 * units - 15); ++depth_) {
+    for (; depth_ < most_depth && (recipe != nullptr || prefixes.size() < 16 * units - 15);
+         ++depth_) {
       for (const Partial& prefix : std::exchange(prefixes, {})) {
         if (const auto layer = prefix.items.first_missing(); layer < layers_.size()) {
-          layers_[layer].extend({&prefix, 1}, [&](const Partial& next) { prefixes.push_back(next); });
+          layers_[layer].extend({&prefix, 1},
+                                [&](const Partial& next) { prefixes.push_back(next); });
         } else {
           prefixes.push_back(prefix);
         }
@@ -383,12 +290,12 @@ class CoverJob final : public CountJob {
       }
     }
     units_.resize(units);
-    for (std::size_t i = 0; i < prefixes.size(); ++i) units_[i * units / prefixes.size()].push_back(prefixes[i]);
+    for (std::size_t i = 0; i < prefixes.size(); ++i)
+      units_[i * units / prefixes.size()].push_back(prefixes[i]);
   }
 
   std::vector<Layer> layers_;
-  std::vector<std::uint32_t> order_;
-  std::uint32_t pivot_ = 0;
+  CoverOrder order_;
   std::size_t symmetries_ = 1;
   std::int64_t depth_ = 0;
   std::vector<std::vector<Partial>> units_;

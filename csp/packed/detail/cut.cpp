@@ -175,7 +175,8 @@ std::optional<Footprints> Footprints::of(const Masks& masks, const Cut& cut) {
   masks.for_each_taking(cut.spine, [&](std::uint32_t var, std::uint32_t i, auto) {
     Footprint& own = footprints.by_choice[var][i];
     own.spine = cut.spine_bits[var][i];
-    footprints.beside[var < cut.half_size ? 0 : 1][static_cast<std::size_t>(std::countr_zero(own.spine))] |=
+    footprints.beside[var < cut.half_size ? 0 : 1]
+                     [static_cast<std::size_t>(std::countr_zero(own.spine))] |=
         own.words[0] | std::uint64_t{own.words[1]} << word_bits;
   });
   return footprints;

@@ -146,7 +146,8 @@ class Block {
         const int bit = 1 + chunk * chunk_bits + i;
         own[i] = bit < width_ ? planes[bit] : hn::Zero(d);
       }
-      fill<chunk_bits>(hn::LoadU(d, present.data()), own, &tables_[chunk * table_words + place * lanes]);
+      fill<chunk_bits>(hn::LoadU(d, present.data()), own,
+                       &tables_[chunk * table_words + place * lanes]);
     }
     ties_[place] = planes[0];
 #pragma GCC unroll 6
@@ -255,8 +256,8 @@ class Block {
         V second[Slabs];
         four(0, first);
         four(4, second);
-        each<Slabs>(
-            [&](std::size_t s) HWY_ATTR { carries[s][k] = add(low[s][2], first[s], second[s]); });
+        each<Slabs>([&](std::size_t s)
+                        HWY_ATTR { carries[s][k] = add(low[s][2], first[s], second[s]); });
       }
       each<Slabs>([&](std::size_t s) HWY_ATTR {
         each<3>([&](std::size_t i) HWY_ATTR { counters_[s][i] = low[s][i]; });
@@ -279,7 +280,8 @@ class Block {
         for (std::size_t i = 0; i < 8; ++i, ++at) {
           V found[most_slabs];
           each<most_slabs>([&](std::size_t s) HWY_ATTR { found[s] = hn::Zero(D()); });
-          if (at < queries.size) survivors<most_slabs, 0>(queries.words + at, stride, chunks_, found);
+          if (at < queries.size)
+            survivors<most_slabs, 0>(queries.words + at, stride, chunks_, found);
           each<most_slabs>([&](std::size_t s) HWY_ATTR { rows[s][i] = found[s]; });
         }
         for (std::size_t s = 0; s < slabs_; ++s) carries[s][k] = add_eight(counters_[s], rows[s]);

@@ -59,7 +59,8 @@ class Join final : public JoinKernel {
     int width = width_;
     // Sorting the larger half saves more pairs, and a small half needs fewer tables.
     const bool sorts_larger = std::max(halves_[0].size, halves_[1].size) > 4 * Block::size;
-    const std::size_t sorted = (halves_[0].size > halves_[1].size) == sorts_larger && !keep_first ? 0 : 1;
+    const std::size_t sorted =
+        (halves_[0].size > halves_[1].size) == sorts_larger && !keep_first ? 0 : 1;
     const Patterns patterns = halves_[sorted];
     const Patterns queries = queries_[0].room_for(halves_[1 - sorted].size, width);
     if (queries.size == 0 || patterns.size == 0) return {};
@@ -124,14 +125,15 @@ class Join final : public JoinKernel {
   [[nodiscard]] HWY_INLINE V folded(const Word* words, std::size_t stride) const {
     V first = hn::LoadU(D(), words);
     for (const auto& [source, hole] : folds_) {
-      first = copy_bit(hn::LoadU(D(), words + stride), hn::Set(D(), source), first, hn::Set(D(), hole));
+      first =
+          copy_bit(hn::LoadU(D(), words + stride), hn::Set(D(), source), first, hn::Set(D(), hole));
     }
     return first;
   }
 
   template <std::size_t Outer, std::size_t Inner>
   HWY_NOINLINE HWY_FLATTEN void multiply_all(const Layout layout, std::span<const Product> products,
-                                 Patterns& made) {
+                                             Patterns& made) {
     constexpr std::size_t ahead = 2;
     constexpr std::size_t line = 16;
     // The same number of cache lines for each list, so that the loops' ends can be predicted.
@@ -170,8 +172,8 @@ class Join final : public JoinKernel {
   /// Meets some vectors of `many`, from `at` on, with each of `few`, whose first words are
   /// `firsts`.
   template <std::size_t Outer, std::size_t Inner, std::size_t Vectors>
-  HWY_INLINE Word* multiply(const Layout layout, const Product& product, const Word* firsts, std::size_t at,
-                                   Word* out, std::size_t stride) const {
+  HWY_INLINE Word* multiply(const Layout layout, const Product& product, const Word* firsts,
+                            std::size_t at, Word* out, std::size_t stride) const {
     const D d;
     // Copies, since a store through `out` could alias the product.
     const List few{product.few.words, product.few.stride, product.few.size};
@@ -191,11 +193,13 @@ class Join final : public JoinKernel {
         const auto limit = hn::Set(di, static_cast<std::int32_t>(first - 1 - at - v * lanes));
         return hn::ShiftRight<31>(hn::BitCast(d, hn::Sub(limit, places)));
       };
-      for (std::size_t w = 0; w < outer_words; ++w) outer[v][w] = hn::LoadU(d, words + w * many.stride);
+      for (std::size_t w = 0; w < outer_words; ++w)
+        outer[v][w] = hn::LoadU(d, words + w * many.stride);
       for (std::size_t w = 0; w < inner_words; ++w) {
         inner[v][w] = hn::LoadU(d, words + (first_inner + w) * many.stride);
       }
-      outer[v][0] = hn::Or(Outer == 1 ? folded(words, many.stride) : outer[v][0], one_from(product.untied));
+      outer[v][0] =
+          hn::Or(Outer == 1 ? folded(words, many.stride) : outer[v][0], one_from(product.untied));
       inner[v][0] = hn::And(inner[v][0], hn::Set(d, ~Word{0} << layout.first_inner() % word_bits));
       beyond[v] = one_from(many.size);
     }
@@ -203,7 +207,8 @@ class Join final : public JoinKernel {
     for (const Word *own = few.words, *end = own + few.size; own < end; ++own, ++firsts) {
       V own_outer[Outer == 0 ? most_words : Outer];
       V clash[Vectors];
-      for (std::size_t w = 0; w < outer_words; ++w) own_outer[w] = hn::Set(d, w == 0 ? *firsts : own[w * apart]);
+      for (std::size_t w = 0; w < outer_words; ++w)
+        own_outer[w] = hn::Set(d, w == 0 ? *firsts : own[w * apart]);
 #pragma GCC unroll 2
       for (std::size_t v = 0; v < Vectors; ++v) {
         clash[v] = v + 1 < Vectors ? hn::Zero(d) : beyond[v];
@@ -277,13 +282,14 @@ class Join final : public JoinKernel {
           const V sample = hn::LoadU(d, patterns.row(word) + at);
 #pragma GCC unroll 4
           for (int bit = 0; bit < 4; ++bit) {
-            sums[bit] =
-                hn::Add(sums[bit], hn::And(hn::ShiftRightSame(sample, bit), hn::Set(d, 0x11111111)));
+            sums[bit] = hn::Add(sums[bit],
+                                hn::And(hn::ShiftRightSame(sample, bit), hn::Set(d, 0x11111111)));
           }
         }
 #pragma GCC unroll 8
         for (int bit = 0; bit < 8; ++bit) {
-          const V some = hn::And(hn::ShiftRightSame(sums[bit % 4], bit / 4 * 4), hn::Set(d, 0x0f0f0f0f));
+          const V some =
+              hn::And(hn::ShiftRightSame(sums[bit % 4], bit / 4 * 4), hn::Set(d, 0x0f0f0f0f));
           bytes[bit] += hn::GetLane(hn::SumOfLanes(d, some));
         }
       }
@@ -298,7 +304,8 @@ class Join final : public JoinKernel {
   /// The bit of the resource on which most pairs clash, or 0.
   static int busiest(const Census& patterns, const Census& queries, int width) {
     int best = 0;
-    for (int bit = 1; bit < width; ++bit) best = std::max(best, patterns[bit] * queries[bit] << 8 | bit);
+    for (int bit = 1; bit < width; ++bit)
+      best = std::max(best, patterns[bit] * queries[bit] << 8 | bit);
     return best < 256 ? 0 : best & 255;
   }
 
@@ -352,11 +359,13 @@ class Join final : public JoinKernel {
     Word* out = to.words + to.size;
     const auto keep = [&](std::size_t i, hn::Mask<D> kept) HWY_ATTR {
       const Packer<Word> packer(kept);
-      for (std::size_t w = 0; w < words; ++w) packer.store(hn::LoadU(d, from.row(w) + i), out + w * stride);
+      for (std::size_t w = 0; w < words; ++w)
+        packer.store(hn::LoadU(d, from.row(w) + i), out + w * stride);
       out += packer.count();
     };
     std::size_t i = 0;
-    for (; i + lanes <= from.size; i += lanes) keep(i, is_zero(hn::And(hn::LoadU(d, keys + i), mask)));
+    for (; i + lanes <= from.size; i += lanes)
+      keep(i, is_zero(hn::And(hn::LoadU(d, keys + i), mask)));
     keep(i, hn::And(hn::FirstN(d, from.size - i), is_zero(hn::And(hn::LoadU(d, keys + i), mask))));
     to.size = static_cast<std::size_t>(out - to.words);
   }

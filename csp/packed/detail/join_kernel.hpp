@@ -23,8 +23,8 @@ struct FreeWords {
 };
 using Words = std::unique_ptr<Word, FreeWords>;
 
-/// They are not cleared, so only the pages in use are ever touched. Many words get huge pages, since
-/// tables are read at random.
+/// They are not cleared, so only the pages in use are ever touched. Many words get huge pages,
+/// since tables are read at random.
 Words allocate_words(std::size_t count);
 
 /// Where the resources of a quarter's assignment lie in its words. The first `width` bits go into

@@ -78,9 +78,9 @@ class Nodes {
     Row* crowd = crowds_.data();
     for (const Sweep::Group& group : sweep_.groups) {
       // Unrolling keeps a group in registers. Nine is the most that AVX2 has room for.
-      const V broken = group.shifted     ? revise<0, true>(group, *crowd)
+      const V broken = group.shifted                              ? revise<0, true>(group, *crowd)
                        : group.size == 9 && group.needed == 0x1ff ? revise<9, false>(group, *crowd)
-                                         : revise<0, false>(group, *crowd);
+                                                                  : revise<0, false>(group, *crowd);
       failed = hn::Or(failed, broken);
       ++crowd;
     }

@@ -19,7 +19,8 @@ class Leans::Finder {
       const auto away = side(var) > 0 ? cut_.half_size - 1 - var : var - cut_.middle.end;
       Weights weights{};
       if (side(var) != 0 && away < weighted) {
-        weights[side(var) > 0 ? 0 : 1] = side(turn[var][value].first) * (1 << (weighted - 1 - away));
+        weights[side(var) > 0 ? 0 : 1] =
+            side(turn[var][value].first) * (1 << (weighted - 1 - away));
       }
       return weights;
     });
@@ -27,10 +28,12 @@ class Leans::Finder {
 
     bool holds = same_levels(after(turn, image), leans.own_);
     for_each_choice([&](std::uint32_t var, std::uint32_t value) {
-      if (side(var) != 0) leans.of_resource_[resource(var, value)] = times(side(var), image[var][value]);
+      if (side(var) != 0)
+        leans.of_resource_[resource(var, value)] = times(side(var), image[var][value]);
     });
     for_each_choice([&](std::uint32_t var, std::uint32_t value) {
-      holds = holds && image[var][value] == times(side(var), leans.of_resource_[resource(var, value)]);
+      holds =
+          holds && image[var][value] == times(side(var), leans.of_resource_[resource(var, value)]);
     });
     for (const KeySymmetry& symmetry : keeping) {
       const MaskSymmetry& map = symmetry.on_choices;

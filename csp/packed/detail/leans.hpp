@@ -15,13 +15,13 @@ namespace csp::detail {
 /// A half's *lean* says to which side that symmetry sends the choices of its inner quarter: it is a
 /// sum of signed weights, whose size is the half's *level*. The levels of a solution's image depend
 /// on its key alone. Of a solution and its image, only the one is counted whose halves have no
-/// lower level than its key, so most keys can leave out much of both halves. It counts twice, unless
-/// a half ties with the key.
+/// lower level than its key, so most keys can leave out much of both halves. It counts twice,
+/// unless a half ties with the key.
 class Leans {
  public:
   /// Nothing unless one of the group's elements works so, and the cut's symmetries keep all levels.
-  static std::optional<Leans> find(const Form& form, const SymmetryGroup& group,
-                                   const Masks& masks, const Cut& cut);
+  static std::optional<Leans> find(const Form& form, const SymmetryGroup& group, const Masks& masks,
+                                   const Cut& cut);
 
   [[nodiscard]] std::uint32_t levels() const { return levels_; }
   [[nodiscard]] static std::uint32_t level(int lean) {

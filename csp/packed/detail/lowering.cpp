@@ -106,7 +106,9 @@ class Form::Reader final : public StructureReader {
     std::vector<Value> values(vars.size());
     const auto holds = [&](std::uint32_t of_x, std::uint32_t of_y) {
       std::ranges::transform(vars, values.begin(), [&](Var var) {
-        return form_.domain(var.index()).min + (var.index() == x ? of_x : var.index() == y ? of_y : 0);
+        return form_.domain(var.index()).min + (var.index() == x   ? of_x
+                                                : var.index() == y ? of_y
+                                                                   : 0);
       });
       return constraint.holds(values);
     };

@@ -15,7 +15,8 @@
 namespace csp::detail {
 
 /// One component, ready for the kernel whose program it holds: split and join, the frontier, the
-/// lanes or the cover. Where lowering has settled the count, or the run has stopped, it holds that result.
+/// lanes or the cover. Where lowering has settled the count, or the run has stopped, it holds that
+/// result.
 struct Packing {
   Masks masks;
   std::variant<CountResult, Cut, Windows, Sweep, Cover> program;

@@ -19,7 +19,7 @@ namespace csp::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Stores the lanes of a mask side by side, and may write anything in the rest of the vector's
-/// width. `store_rest` does so for the other lanes, which end at its address. 
+/// width. `store_rest` does so for the other lanes, which end at its address.
 ///
 /// It stands in for `Compress` and `CompressStore`, whose tables g++ copies to the stack on every
 /// call in Highway 1.0.3, and it finds the order once for any number of vectors.
