@@ -179,8 +179,8 @@ class FlatZincWriter {
     const auto word = [&](char letter) -> std::pair<std::string, const char*> {
       if (letter == '0' || letter == '-') return {letter == '0' ? "0" : "[]", "int"};
       if (letter < 'a') {
-        return {text(*argument<Operand>(call, static_cast<std::size_t>(letter - 'A')).term + 1),
-                ""};
+        const auto& x = argument<Operand>(call, static_cast<std::size_t>(letter - 'A'));
+        return {x.term ? text(*x.term + 1) : text(x.number + 1), "var int"};
       }
       const auto i = static_cast<std::size_t>(letter - 'a');
       const Call::Argument* given = i < call.arguments.size() ? &call.arguments[i] : nullptr;

@@ -5,6 +5,7 @@
 
 #include "apps/flatzinc/annotations.hpp"
 #include "apps/flatzinc/poster.hpp"
+#include "csp/search/packing_phases.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz::flatzinc {
@@ -76,6 +77,7 @@ Problem read_problem(std::istream& input, const std::string& file) {
   }
   if (program.outputs.empty()) shown = own_terms(program, variables);
   if (!problem.annotated) {
+    problem.phases = csp::packing_phases(problem.model);
     auto own = own_terms(program, variables);
     const auto& objective = problem.model.objective();
     std::erase_if(own, [&](csp::Term t) { return objective && t.var() == objective->term.var(); });

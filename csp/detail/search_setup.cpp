@@ -1,6 +1,7 @@
 #include "csp/detail/plan.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/search/detail/orders.hpp"
+#include "csp/search/packing_phases.hpp"
 
 namespace csp::detail {
 namespace {
@@ -34,6 +35,7 @@ void add_phases(const Model& model, const Options& options, Setup& setup) {
       !setup.value_order.in_order || (options.var_order && !options.var_order->yields_to_learning);
   if (own_orders || (setup.phases.empty() && !setup.by_activity)) return;
 
+  if (setup.phases.empty()) setup.phases = packing_phases(model);
   const auto& objective = model.objective();
   std::vector<Term> rest;
   for (const Var var : model.variables()) {

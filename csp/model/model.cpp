@@ -66,7 +66,9 @@ void give_name(std::vector<std::string>& names, std::size_t position, std::strin
 
 detail::Constraints detail::flattened(Model& model, const ConstraintPtr& constraint) {
   const auto* nested = dynamic_cast<const NestedConstraint*>(constraint.get());
-  return nested != nullptr ? nested->flatten(model) : Constraints{constraint};
+  if (nested == nullptr) return {constraint};
+  for (const Var var : nested->variables()) registry_of(model).require(var);
+  return nested->flatten(model);
 }
 
 std::optional<detail::Wish> detail::wish_of(const CostTerm& term) {

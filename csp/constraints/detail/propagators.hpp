@@ -44,6 +44,9 @@ void post_gaps(Var var, std::vector<Interval> gaps, Propagators& out);
 /// Whether the constraint is a `within` that is too wide to have parts.
 bool is_wide_within(const Constraint& constraint);
 
+/// The bins of a `bin_packing`, that of the largest item first. Any other constraint has none.
+std::vector<Term> bins_by_size(const Constraint& constraint);
+
 /// Keeps the term among `values`, which may repeat and come in any order.
 void post_values(Term term, std::span<const Value> values, Propagators& out);
 

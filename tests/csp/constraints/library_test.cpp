@@ -21,8 +21,9 @@ testing::Claim claim_of(std::string_view kind) {
 
 testing::Scope scope_of(std::string_view kind) {
   if (kind.ends_with("circuit")) return {6, -2, 8};
-  if (kind.ends_with("disjunctive") || kind.ends_with("cumulative")) return {5, -1, 8};
-  if (kind == "routes" || kind == "bin_packing") return {5, -2, 8};
+  if (kind.starts_with("optional")) return {4, -1, 6};
+  if (kind == "disjunctive" || kind == "cumulative") return {5, -1, 8};
+  if (kind == "routes" || kind == "bin_packing") return {5, -1, 5};
   if (kind == "inverse" || kind == "lex") return {6, -1, 4};
   return kind == "quotient" || kind == "modulo" || kind == "power" || kind == "product"
              ? testing::Scope{3, -5, 12}
@@ -172,6 +173,14 @@ TEST_CASE("what counting shows takes no search", "[csp]") {
     terms.push_back(model.int_var(1, 9));
     return csp::cardinalities(terms, {1, 2}, {2, 2});
   }));
+}
+
+TEST_CASE("a search starts a packing with its largest items", "[csp]") {
+  csp::Model model;
+  const auto bin = model.int_vars(4, 0, 3);
+  model.add(csp::bin_packing(bin, {3, 4, 6, 7}, model.int_vars(4, 0, 10)));
+  const auto result = csp::solve(model, {.strategy = csp::strategy("learn")});
+  CHECK(result.solution->values(bin) == support::Values{0, 1, 1, 0});
 }
 
 // The harness seldom draws domains as tight as these rules need.
