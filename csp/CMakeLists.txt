@@ -23,8 +23,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(packed/detail/lanes_kernel.cpp PROPERTIES COMPILE_OPTIONS
     "-fno-tree-vectorize;-fno-tree-reassoc;-fschedule-insns;-fsched-pressure")
 endif()
+
+# Clp is loaded at run time, by the file that was found here or else by its name.
+find_path(CLP_INCLUDE_DIR Clp_C_Interface.h PATH_SUFFIXES coin coin-or)
+find_library(CLP_LIBRARY NAMES libClp.so.1 libClp.so.0 Clp)
+if(CLP_INCLUDE_DIR AND CLP_LIBRARY)
+  set_source_files_properties(relaxation/detail/simplex.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-isystem;${CLP_INCLUDE_DIR}" COMPILE_DEFINITIONS FERZ_CLP_LIBRARY="${CLP_LIBRARY}")
+else()
+  message(STATUS "COIN-OR Clp was not found, so Ferz will use no linear relaxation")
+endif()
+
 target_link_libraries(ferz_csp
   PUBLIC fmt::fmt range-v3::range-v3 Threads::Threads
-  PRIVATE Boost::headers hwy::hwy)
+  PRIVATE Boost::headers hwy::hwy ${CMAKE_DL_LIBS})
 
 install(TARGETS ferz_csp EXPORT ferzTargets FILE_SET HEADERS)

@@ -25,7 +25,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ferz)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The ferz command, its MiniZinc solver and the C++ libraries.")
-set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libical3, libboost-dev, libcsv-dev, libfmt-dev, \
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libical3, coinor-libclp1, libboost-dev, libcsv-dev, libfmt-dev, \
 libhwy-dev, libpugixml-dev, librange-v3-dev, libutf8proc-dev")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS minizinc)
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME ferz-mpi)

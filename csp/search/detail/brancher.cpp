@@ -5,14 +5,16 @@
 namespace csp::detail {
 
 Brancher::Brancher(const Model& model, const Setup& setup, ClauseBase* clauses)
-    : var_chooser_(setup.phases_cover_all ? nullptr : setup.var_order.make(model, setup.seed)),
+    : own_guide_(setup.make_guide != nullptr ? setup.make_guide(model) : nullptr),
+      guide_(own_guide_.get()),
+      var_chooser_(setup.phases_cover_all ? nullptr : setup.var_order.make(model, setup.seed)),
       value_chooser_(setup.value_order.make(model, setup.seed)),
       phases_(model, setup.phases, setup.seed),
       guided_(clauses != nullptr || !setup.phases.empty()),
       follows_failures_((var_chooser_ && var_chooser_->follows_failures()) ||
                         phases_.follows_failures()),
       assumptions_(setup.assumptions) {
-  if (clauses != nullptr) portfolio_.emplace(model, setup, *clauses, phases_);
+  if (clauses != nullptr) portfolio_.emplace(model, setup, *clauses, phases_, guide_);
   if (setup.restart_value_order) {
     restart_value_chooser_ = setup.restart_value_order->make(model, setup.seed);
   }

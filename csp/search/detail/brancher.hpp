@@ -17,6 +17,10 @@ class Brancher {
   /// `clauses` is null unless the search learns.
   Brancher(const Model& model, const Setup& setup, ClauseBase* clauses);
 
+  /// The setup's guide, or null. The search takes it over as one of its propagators.
+  [[nodiscard]] const Guide* guide() const { return guide_; }
+  std::unique_ptr<Guide> hand_over_guide() { return std::move(own_guide_); }
+
   /// The search starts, or starts afresh, on these variables.
   void begin(const Store& store, std::span<const Var> scope);
   [[nodiscard]] std::span<const Var> scope() const { return scope_; }
@@ -47,6 +51,8 @@ class Brancher {
  private:
   std::optional<Atom> next_assumption(Store& store);
 
+  std::unique_ptr<Guide> own_guide_;
+  Guide* guide_;
   std::unique_ptr<VarChooser> var_chooser_;
   std::unique_ptr<ValueChooser> value_chooser_;
   std::unique_ptr<ValueChooser> restart_value_chooser_;

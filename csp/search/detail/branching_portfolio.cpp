@@ -15,19 +15,23 @@ constexpr std::uint64_t obedient_failures = 2000;
 }  // namespace
 
 BranchingPortfolio::BranchingPortfolio(const Model& model, const Setup& setup, ClauseBase& clauses,
-                                       PhaseBrancher& phases)
+                                       PhaseBrancher& phases, Guide* guide)
     : model_(model),
       setup_(setup),
       clauses_(clauses),
       phases_(phases),
+      guide_(guide),
       lengths_{Luby(failures_per_run), Luby(failures_per_run), Luby(failures_per_run),
-               Luby(failures_per_run)} {}
+               Luby(failures_per_run), Luby(failures_per_run)} {}
 
 std::optional<Atom> BranchingPortfolio::choose(Store& store) {
   if (aim_ && !store.entails(*aim_) && !store.entails(!*aim_)) return aim_;
   if (way_ == by_phases) return phases_.choose(store, {});
   if (way_ == by_neighbourhood) {
     if (const auto restored = neighbourhood_->choose(store)) return restored;
+  }
+  if (guide_ != nullptr && (way_ == by_guide || way_ == by_neighbourhood)) {
+    if (const auto suggested = guide_->suggest(store)) return suggested;
   }
   const auto liked = way_ == by_best ? std::span<const Value>(best_) : std::span<const Value>();
   const auto active = clauses_.most_active();
@@ -47,7 +51,7 @@ bool BranchingPortfolio::obeys(std::uint64_t failures) const {
 }
 
 BranchingPortfolio::Way BranchingPortfolio::next_way() const {
-  Way next = by_activity;
+  Way next = guide_ != nullptr && spent_[by_guide] <= spent_[by_activity] ? by_guide : by_activity;
   for (const Way way : {by_phases, by_best, by_neighbourhood}) {
     const bool possible = way == by_phases ? setup_.own_phases > 0 : !best_.empty();
     if (possible && spent_[way] < spent_[next]) next = way;
@@ -68,7 +72,8 @@ void BranchingPortfolio::aim(const Store& store, bool improved) {
 
 std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures) {
   const bool improved = std::exchange(improved_, false);
-  const auto work = clauses_.work() - std::exchange(work_at_start_, clauses_.work());
+  const auto so_far = clauses_.work() + (guide_ != nullptr ? guide_->work() : 0);
+  const auto work = so_far - std::exchange(work_at_start_, so_far);
   if (obeys(failures)) {
     if (setup_.by_activity) return obedient_failures;
     return setup_.restarts ? failures + lengths_[way_].next() : Restarts::never;
@@ -77,8 +82,9 @@ std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures
   if (way_ == by_neighbourhood && !improved && !aim_) neighbourhood_->resize();
   for (double& merit : merit_) merit *= 0.98;
   if (improved) merit_[way_] = 1;
-  constexpr std::array<double, ways> balanced{0.5, 1, 1, 0.3};
-  double share = best_.empty() ? 1 : balanced[way_];
+  constexpr std::array<double, ways> balanced{0.5, 1, 1, 0.3, 0};
+  static const std::array<double, ways> guided{0.02, getenv("GA") ? atof(getenv("GA")) : 0.2, 0.05, getenv("GN") ? atof(getenv("GN")) : 0.5, 2};
+  double share = guide_ != nullptr ? guided[way_] : best_.empty() ? 1 : balanced[way_];
   if (way_ == by_neighbourhood && setup_.favours_neighbourhoods) share = 20;
   spent_[way_] += static_cast<double>(work + 100) / (share + 2 * merit_[way_]);
   // A way that has only now become possible does not get the others' past as well.
@@ -86,7 +92,7 @@ std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures
   for (double& spent : spent_) spent = std::max(spent, floor);
 
   if (!improved || way_ == by_phases) way_ = next_way();
-  if (!best_.empty()) aim(store, improved);
+  if (!best_.empty() && guide_ == nullptr) aim(store, improved);
   if (way_ == by_neighbourhood) {
     if (!neighbourhood_) {
       const auto count = setup_.own_phases > 0 ? setup_.own_phases : setup_.phases.size();

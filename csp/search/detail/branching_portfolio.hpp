@@ -88,8 +88,9 @@ class Neighbourhood {
 /// the ways take turns by the work that they have had.
 class BranchingPortfolio {
  public:
+  /// `guide` may be null.
   BranchingPortfolio(const Model& model, const Setup& setup, ClauseBase& clauses,
-                     PhaseBrancher& phases);
+                     PhaseBrancher& phases, Guide* guide);
 
   /// Nothing leaves the decision to the setup's orders.
   std::optional<Atom> choose(Store& store);
@@ -105,7 +106,7 @@ class BranchingPortfolio {
   void follow(std::span<const Value> best);
 
  private:
-  enum Way : std::uint8_t { by_phases, by_activity, by_best, by_neighbourhood, ways };
+  enum Way : std::uint8_t { by_phases, by_activity, by_best, by_neighbourhood, by_guide, ways };
 
   [[nodiscard]] bool obeys(std::uint64_t failures) const;
   [[nodiscard]] Way next_way() const;
@@ -115,6 +116,7 @@ class BranchingPortfolio {
   const Setup& setup_;
   ClauseBase& clauses_;
   PhaseBrancher& phases_;
+  Guide* guide_;
   std::optional<Neighbourhood> neighbourhood_;
   std::vector<Value> best_;
   bool improved_ = false;

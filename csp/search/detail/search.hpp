@@ -50,9 +50,36 @@ class Subtrees {
 
 // The three goals of the search method. No domain of the model may be empty.
 
-/// Searches for one solution or, by branch and bound, the best, until the incumbent is settled.
-/// Several threads each run a learning search of their own.
-Stats search_solve(const Model& model, const Setup& setup, const Run& run, Incumbent& incumbent);
+/// Searches for one solution or, by branch and bound, the best, and tells the incumbent what it finds
+/// and proves. The arguments must outlive it.
+class Pursuit {
+ public:
+  Pursuit(const Model& model, const Setup& setup, const Budget& budget, Incumbent& incumbent);
+
+  /// Goes on to the next solution, for at most so many nodes. Returns false once it has come to the
+  /// end, or has had to stop.
+  bool advance(std::uint64_t nodes = UINT64_MAX);
+
+  [[nodiscard]] const Solver& solver() const { return solver_; }
+
+ private:
+  void begin_scope();
+
+  const Model& model_;
+  const Setup& setup_;
+  Incumbent& incumbent_;
+  /// The components that are left, the next one last.
+  std::vector<std::vector<Var>> scopes_;
+  Solver solver_;
+  std::vector<Value> values_;
+  Cost to_beat_ = Incumbent::none;
+};
+
+/// The atom that says that a solution costs at most so much. The model has an objective.
+Atom costs_at_most(const Model& model, const Incumbent& incumbent, Cost cost);
+
+/// Gives the incumbent the solution that the store holds.
+void offer_solution(const Model& model, const Store& store, Incumbent& incumbent);
 
 /// Passes each solution on. Returns `solved` or `infeasible` only if it came to the end.
 CountResult search_solutions(const Model& model, const Setup& setup, const Budget& budget,

@@ -59,9 +59,10 @@ Space::Mode mode_for(const Setup& setup, const Brancher& brancher, ClauseBase* c
           .forgets_root = clauses != nullptr && !observed};
 }
 
-Propagators propagators_for(const Model& model, const Setup& setup, const Brancher& brancher,
+Propagators propagators_for(const Model& model, const Setup& setup, Brancher& brancher,
                             ClauseBase* clauses) {
   auto all = setup.strategy.look_ahead(model);
+  if (auto guide = brancher.hand_over_guide()) all.push_back(std::move(guide));
   if (setup.strategy.look_back == LookBack::chronological && setup.observer == nullptr &&
       !brancher.follows_failures()) {
     fuse_all_differents(all, model.domains());

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "csp/core/detail/guide.hpp"
 #include "csp/core/observer.hpp"
 #include "csp/model/model.hpp"
 #include "csp/search/phase.hpp"
@@ -61,6 +63,8 @@ struct Setup {
   /// Whether a learning search decides on its most active atoms.
   bool by_activity = false;
   bool favours_neighbourhoods = false;
+  /// If set, it makes a propagator that also says where to branch. Only for a learning search.
+  std::unique_ptr<Guide> (*make_guide)(const Model&) = nullptr;
   /// Atoms to impose at the root, and atoms that a learning search takes as its first decisions.
   std::vector<Atom> premises;
   std::vector<Atom> assumptions;

@@ -57,6 +57,11 @@ class Solver {
   [[nodiscard]] const SearchTree& tree() const { return tree_; }
   [[nodiscard]] const Store& store() const { return tree_.store(); }
   [[nodiscard]] Stats stats() const { return tree_.stats(); }
+  [[nodiscard]] const Guide* guide() const { return brancher_.guide(); }
+  /// For a learning search: a measure of its time that repeats exactly, in units of about 50 ns.
+  [[nodiscard]] std::uint64_t work() const {
+    return clauses_->work() + (guide() != nullptr ? guide()->work() : 0);
+  }
   /// Whether the variable order changes with the failures that it sees.
   [[nodiscard]] bool learns_order() const { return brancher_.follows_failures(); }
 

@@ -1,0 +1,299 @@
+#include "csp/detail/portfolio.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "csp/local/detail/violation_search.hpp"
+#include "csp/parallel/detail/threads.hpp"
+#include "csp/relaxation/detail/relaxation.hpp"
+#include "csp/search/detail/cores.hpp"
+
+namespace csp::detail {
+namespace {
+
+constexpr std::uint64_t slice_nodes = 100;
+constexpr double seconds_per_work = 50e-9;
+
+/// What all members share.
+struct Field {
+  const Model& model;
+  const Setup& learning;
+  const Budget& budget;
+  Incumbent& incumbent;
+};
+
+class Subsolver {
+ public:
+  virtual ~Subsolver() = default;
+  /// Works for a moment. Returns false once it has nothing more to do.
+  virtual bool advance() = 0;
+  [[nodiscard]] virtual std::uint64_t work() const = 0;
+  [[nodiscard]] virtual Stats stats() const = 0;
+  /// The share of the time that it deserves while it achieves nothing. The first search has 1.
+  [[nodiscard]] virtual double share() const = 0;
+};
+
+/// A search that neither keeps to the user's phases nor repeats the first.
+Setup free_setup(Setup setup, unsigned number) {
+  setup.seed += number;
+  setup.obedience = Obedience::never;
+  return setup;
+}
+
+class LearningSubsolver final : public Subsolver {
+ public:
+  LearningSubsolver(const Field& field, Setup setup, double share)
+      : incumbent_(field.incumbent),
+        setup_(std::move(setup)),
+        pursuit_(field.model, setup_, field.budget, field.incumbent),
+        share_(share),
+        maximise_(field.model.objective() && field.model.objective()->maximise) {}
+
+  bool advance() override {
+    const Guide* guide = pursuit_.solver().guide();
+    if (share_ > 0) return pursuit_.advance(slice_nodes);
+    return pursuit_.advance(slice_nodes / 10) && !guide->idle();
+  }
+  [[nodiscard]] std::uint64_t work() const override { return pursuit_.solver().work(); }
+  [[nodiscard]] Stats stats() const override { return pursuit_.solver().stats(); }
+
+  /// Without a share of its own, it gets one by how much of the gap its relaxation has closed.
+  [[nodiscard]] double share() const override {
+    const auto range = pursuit_.solver().tree().objective_range();
+    if (share_ > 0 || !range) return std::max(share_, 0.04);
+    const auto gain = static_cast<double>(pursuit_.solver().guide()->gain());
+    if (!incumbent_.found()) return gain > 0 ? 0.4 : 0.04;
+    const auto gap = static_cast<double>(incumbent_.cost() - incumbent_.cost_of(maximise_ ? range->max : range->min));
+    const double closed = gain / (gain + std::max(gap, 1.0));
+    return 0.03 + 3 * std::pow(closed, 6);
+  }
+
+ private:
+  const Incumbent& incumbent_;
+  Setup setup_;
+  Pursuit pursuit_;
+  double share_;
+  bool maximise_;
+};
+
+class CoreSubsolver final : public Subsolver {
+ public:
+  CoreSubsolver(const Field& field, CoreSearch::Sum sum)
+      : search_(field.model, free_setup(field.learning, 1), std::move(sum), field.budget, field.incumbent) {}
+
+  bool advance() override { return search_.advance(slice_nodes); }
+  [[nodiscard]] std::uint64_t work() const override { return search_.work(); }
+  [[nodiscard]] Stats stats() const override { return search_.stats(); }
+  [[nodiscard]] double share() const override { return 0.15; }
+
+ private:
+  CoreSearch search_;
+};
+
+/// Asks whether a cost near the bound is possible. Such a tight question narrows the domains, and so
+/// the rows of a relaxation that is made for it alone.
+class ShavingSubsolver final : public Subsolver {
+ public:
+  ShavingSubsolver(const Field& field, bool relaxes) : field_(field), setup_(free_setup(field.learning, 1)) {
+    if (relaxes) setup_.make_guide = linear_relaxation;
+  }
+
+  bool advance() override {
+    Incumbent& incumbent = field_.incumbent;
+    if (!incumbent.found()) return true;
+    if (!solver_ || target_ < incumbent.bound() || target_ >= incumbent.cost()) ask();
+    const auto outcome = solver_->next(slice_nodes / 10);
+    if (outcome == Solver::Outcome::exhausted) {
+      incumbent.raise_bound(target_ + 1);
+    } else if (outcome == Solver::Outcome::solution) {
+      offer_solution(field_.model, solver_->store(), incumbent);
+    } else if (target_ > incumbent.bound() && solver_->stats().failures > 50U) {
+      too_hard_ = target_;
+      ask();
+    }
+    return outcome != Solver::Outcome::stopped;
+  }
+  [[nodiscard]] std::uint64_t work() const override { return past_work_ + (solver_ ? solver_->work() : 0); }
+  [[nodiscard]] Stats stats() const override { return solver_ ? solver_->stats() += past_stats_ : past_stats_; }
+  [[nodiscard]] double share() const override { return field_.incumbent.found() ? 0.05 : 0; }
+
+ private:
+  /// Halves the stretch from the bound to the least cost that has been too hard to decide.
+  void ask() {
+    past_stats_ = stats();
+    past_work_ = work() + 10 * field_.model.constraints().size();
+    const Cost bound = field_.incumbent.bound();
+    target_ = bound + std::max<Cost>(std::min(too_hard_, field_.incumbent.cost()) - 1 - bound, 0) / 2;
+    solver_.reset();
+    setup_.premises = {costs_at_most(field_.model, field_.incumbent, target_)};
+    solver_.emplace(field_.model, setup_, field_.budget);
+    solver_->begin();
+  }
+
+  Field field_;
+  Setup setup_;
+  std::optional<Solver> solver_;
+  Cost target_ = 0;
+  Cost too_hard_ = Incumbent::none;
+  std::uint64_t past_work_ = 0;
+  Stats past_stats_;
+};
+
+class ViolationSubsolver final : public Subsolver {
+ public:
+  explicit ViolationSubsolver(const Field& field)
+      : incumbent_(field.incumbent), search_(field.model, field.learning.seed, field.budget) {}
+
+  bool advance() override {
+    constexpr std::uint64_t slice = 20'000;
+    moves_ += search_.advance(5 * slice, incumbent_);
+    work_ += slice;
+    return search_.promising();
+  }
+  [[nodiscard]] std::uint64_t work() const override { return work_; }
+  [[nodiscard]] Stats stats() const override { return {.moves = moves_}; }
+  [[nodiscard]] double share() const override { return incumbent_.found() ? 0.04 : 0.15; }
+
+ private:
+  Incumbent& incumbent_;
+  ViolationSearch search_;
+  std::uint64_t moves_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+class Portfolio {
+ public:
+  Portfolio(const Field& field, std::span<const Turn> turns, bool by_clock) : field_(field), by_clock_(by_clock) {
+    for (const Turn& turn : turns) {
+      relaxes_ = relaxes_ || turn.driver == Driver::relaxed;
+      const unsigned copies = turn.driver == Driver::learning ? turn.threads : 1;
+      for (unsigned copy = 0; copy < copies; ++copy) members_.push_back({turn.driver, copy});
+    }
+    for (Member& member : std::span(members_).subspan(1)) member.served = head_start;
+  }
+
+  void serve() {
+    for (Member* member = take(nullptr); member != nullptr; member = take(member)) {
+      const Cost cost = field_.incumbent.cost();
+      const Cost bound = field_.incumbent.bound();
+      const double start = by_clock_ ? field_.budget.seconds() : 0;
+      const std::uint64_t work = member->subsolver ? member->subsolver->work() : 0;
+      advance(*member);
+      if (member->retired) continue;
+      const double seconds = by_clock_ ? field_.budget.seconds() - start
+                                       : static_cast<double>(member->subsolver->work() - work + 100) * seconds_per_work;
+      account(*member, seconds, cost, bound);
+    }
+  }
+
+  /// Call it when no thread is serving.
+  Stats finish() {
+    if (overflowed_ && !field_.incumbent.settled()) throw TooManyRecords();
+    Stats total;
+    for (const Member& member : members_) {
+      if (member.subsolver) total += member.subsolver->stats();
+      if (getenv("PV")) fprintf(stderr, "[%d %.2fs g%d b%d]", (int)member.driver, member.seconds, member.gains, member.bounds);
+    }
+    return total;
+  }
+
+ private:
+  /// An easy model is settled before the others have been set up.
+  static constexpr double head_start = 0.05;
+
+  struct Member {
+    Driver driver;
+    unsigned copy;
+    std::unique_ptr<Subsolver> subsolver;
+    /// Its time, and the same with each moment divided by its share then.
+    double seconds = 0;
+    double served = 0;
+    /// From 0 to 1: how much it has achieved lately.
+    double merit = 0;
+    bool busy = false;
+    bool retired = false;
+    int gains = 0, bounds = 0;
+  };
+
+  /// Null for one that does not fit the model.
+  [[nodiscard]] std::unique_ptr<Subsolver> make(const Member& member) const {
+    Setup setup = field_.learning;
+    if (member.driver == Driver::violation) return std::make_unique<ViolationSubsolver>(field_);
+    if (member.driver == Driver::bounding) {
+      auto sum = CoreSearch::sum_of(field_.model);
+      if (sum) return std::make_unique<CoreSubsolver>(field_, std::move(*sum));
+      return std::make_unique<ShavingSubsolver>(field_, relaxes_);
+    }
+    if (member.driver == Driver::relaxed) {
+      setup.make_guide = linear_relaxation;
+      return std::make_unique<LearningSubsolver>(field_, free_setup(setup, 0), 0);
+    }
+    if (member.copy == 0) return std::make_unique<LearningSubsolver>(field_, setup, 1);
+    // Every other copy spends its time on neighbourhoods.
+    setup = free_setup(setup, member.copy);
+    setup.favours_neighbourhoods = member.copy % 2 == 1;
+    for (Phase& phase : std::span(setup.phases).subspan(setup.own_phases)) Random(setup.seed).shuffle(phase.terms);
+    return std::make_unique<LearningSubsolver>(field_, setup, 0.3);
+  }
+
+  void advance(Member& member) {
+    try {
+      if (!member.subsolver) member.subsolver = make(member);
+      member.retired = !member.subsolver->advance();
+    } catch (const TooManyRecords&) {
+      // An exception that left the thread would stop the whole run.
+      member.retired = true;
+      if (&member == members_.data()) overflowed_ = true;
+    }
+  }
+
+  /// A gain counts by the part of the gap that it closes. On several threads, another's may be taken
+  /// for its own.
+  void account(Member& member, double seconds, Cost cost, Cost bound) {
+    const double share = member.subsolver->share();
+    member.seconds += seconds;
+    member.served += share > 0 ? seconds / (share + member.merit) : head_start;
+    member.merit *= std::exp(-seconds / (0.1 + member.seconds / 4));
+    const Cost now = field_.incumbent.cost();
+    if (now == Incumbent::none) return;
+    const double gap = static_cast<double>(now) - static_cast<double>(bound) + 1;
+    if (now < cost) member.merit += 0.2 + (static_cast<double>(cost) - static_cast<double>(now)) / gap, ++member.gains;
+    if (field_.incumbent.bound() > bound) ++member.bounds;
+    member.merit += 8 * (static_cast<double>(field_.incumbent.bound()) - static_cast<double>(bound)) / gap;
+    member.merit = std::clamp(member.merit, 0.0, 1.0);
+  }
+
+  /// Puts one member back, and takes the next. The run ends with the first.
+  Member* take(Member* last) {
+    const std::scoped_lock lock(mutex_);
+    if (last != nullptr) last->busy = false;
+    over_ = over_ || (last == members_.data() && last->retired) || field_.incumbent.settled() || field_.budget.stopped();
+    Member* next = nullptr;
+    for (Member& member : members_) {
+      if (over_ || member.busy || member.retired) continue;
+      if (next == nullptr || member.served < next->served) next = &member;
+    }
+    if (next != nullptr) next->busy = true;
+    return next;
+  }
+
+  Field field_;
+  bool by_clock_;
+  bool relaxes_ = false;
+  std::vector<Member> members_;
+  std::mutex mutex_;
+  bool over_ = false;
+  bool overflowed_ = false;
+};
+
+}  // namespace
+
+Stats run_portfolio(const Model& model, const Setup& learning, std::span<const Turn> turns,
+                    bool by_clock, const Run& run, Incumbent& incumbent) {
+  Portfolio portfolio({model, learning, run.budget, incumbent}, turns, by_clock);
+  on_threads(run.threads, run.budget, [&] { portfolio.serve(); });
+  return portfolio.finish();
+}
+
+}  // namespace csp::detail

@@ -1,0 +1,297 @@
+// At each node the simplex solves the rows that have been broken so far. Its dual values say how to
+// add them up to one inequality, and that alone prunes: it fails, bounds the objective, and fixes
+// variables by their reduced costs.
+
+#include "csp/relaxation/detail/relaxation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "csp/base/random.hpp"
+#include "csp/constraints/detail/reasoning.hpp"
+#include "csp/relaxation/detail/inequality.hpp"
+#include "csp/relaxation/detail/simplex.hpp"
+
+namespace csp::detail {
+namespace {
+
+#define EV(n, d) static const double n = getenv(#n) ? atof(getenv(#n)) : d;
+EV(UP, 0.5) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
+
+class Relaxation final : public Guide {
+ public:
+  explicit Relaxation(const Model& model) : model_(model) {}
+
+  void attach(Watches& watches) override {
+    for (const Var var : model_.variables()) watches.wake(var, Event::domain);
+    watches.run_last();
+  }
+
+  bool propagate(Store& store) override {
+    if (!std::exchange(started_, true)) start(store);
+    if (!simplex_) return true;
+    // Nothing at the root is ever explained.
+    if (store.level() == 0 && depth_.get() > 1) {
+      derived_[0] = std::move(derived_[static_cast<std::size_t>(depth_.get() - 1)]);
+      store.set(depth_, 1);
+    }
+    derived_.resize(static_cast<std::size_t>(depth_.get()));
+    // Its own prunings leave its solution as it is, so they only need the same inequality again.
+    if (read_bounds(store)) return derived_.empty() || prune(store);
+    const auto outcome = solve(store);
+    store.set(solved_, outcome == Simplex::Outcome::optimal ? ++solves_ : 0);
+    if (outcome == Simplex::Outcome::optimal) learn_cost(store);
+    derived_.push_back(derive(outcome, 1));
+    if (outcome == Simplex::Outcome::infeasible && derived_.back().room(program_.columns, store) >= 0) {
+      derived_.back() = derive(outcome, -1);
+    }
+    store.set(depth_, std::ssize(derived_));
+    const Value before = least_cost(store);
+    const bool alive = prune(store);
+    if (store.level() == 0 && alive) gain_ += least_cost(store) - before;
+    if (VERB && (store.level() == 0 || solves_ % 200 == 0)) fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n", solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(), program_.rows.size(), iterations_, least_cost(store), alive);
+    return alive;
+  }
+
+  bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
+    const auto [inequality, term] = notes_[change.hint];
+    derived_[inequality].explain(program_.columns, change, term, past, causes);
+    return true;
+  }
+
+  /// The fractional column that has raised the cost most, or else any open one as it stands.
+  std::optional<Atom> suggest(const Store& store) override {
+    if (!simplex_ || solved_.get() != solves_ || solves_ == 0) return std::nullopt;
+    const auto values = simplex_->values();
+    std::optional<Atom> best;
+    double best_score = -1;
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
+      const Column& column = program_.columns[i];
+      const Interval range = column.range(store);
+      if (range.size() < 2 || (program_.objective && i == program_.objective->column)) continue;
+      const Value below = std::clamp(static_cast<Value>(std::floor(values[i] + tolerance)), range.min, range.max - 1);
+      const double above = std::clamp(values[i] - static_cast<double>(below), 0.0, 1.0);
+      const double distance = std::min(above, 1 - above);
+      const double score = distance > tolerance ? 1 + distance * pseudo_costs_[i].mean() * (range.size() == 2 ? 1 : 1e-3)
+                           : range.size() == 2 ? above / 2 + 0.1 : 0;
+      if (score <= best_score) continue;
+      best_score = score;
+      const bool up = above > UP;
+      best = up ? !column.at_most(below) : column.at_most(below);
+      branch_ = {i, store.level() + 1, up ? 1 - above : above, simplex_->cost()};
+    }
+    work_ += values.size() / 8;
+    return best;
+  }
+
+  [[nodiscard]] std::uint64_t work() const override { return work_; }
+  [[nodiscard]] Value gain() const override { return gain_; }
+  [[nodiscard]] bool idle() const override { return started_ && !simplex_; }
+
+ private:
+  static constexpr double tolerance = 1e-6;
+
+  /// How much the cost has risen for each unit that a branch moved a column (Benichou et al., 1971).
+  struct PseudoCost {
+    double sum;
+    double count = 1;
+    [[nodiscard]] double mean() const { return sum / count; }
+  };
+
+  struct Branch {
+    std::uint32_t column = 0;
+    std::uint32_t level = 0;
+    double distance = 0;
+    double cost = 0;
+  };
+
+  void start(const Store& store) {
+    if (!Simplex::available()) return;
+    program_ = LinearProgram::of(model_, store);
+    if (program_.rows.empty()) return;
+    std::vector<double> costs(program_.columns.size());
+    in_use_.resize(program_.rows.size());
+    if (program_.objective) read_costs(costs);
+    for (const double cost : costs) pseudo_costs_.push_back({1 + std::abs(cost)});
+    for (const Column& column : program_.columns) bounds_.push_back(column.range(store));
+    simplex_.emplace(program_, std::move(costs));
+  }
+
+  /// If just one row has the objective, and says what it equals, that row gives the costs.
+  void read_costs(std::vector<double>& costs) {
+    const auto [objective, sign] = program_.objective.value();
+    std::vector<Inequality::Multiple> having;
+    for (std::uint32_t r = 0; r < program_.rows.size(); ++r) {
+      for (const auto [column, factor] : program_.rows[r].entries) {
+        if (column == objective) having.emplace_back(r, static_cast<double>(-sign) / static_cast<double>(factor));
+      }
+    }
+    if (having.size() != 1 || !program_.rows[having[0].first].is_equation) {
+      costs[objective] = static_cast<double>(sign);
+      return;
+    }
+    definition_ = having[0];
+    in_use_[having[0].first] = true;
+    for (const auto [column, factor] : program_.rows[having[0].first].entries) {
+      if (column != objective) costs[column] = having[0].second * static_cast<double>(factor);
+    }
+  }
+
+  [[nodiscard]] Value least_cost(const Store& store) const {
+    if (!program_.objective) return 0;
+    const Interval range = program_.columns[program_.objective->column].range(store);
+    return program_.objective->factor > 0 ? range.min : -range.max;
+  }
+
+  /// Returns whether the last solution is of this branch, and within the bounds. The objective keeps
+  /// its first bounds, or the dual values would only say that it has the new ones.
+  bool read_bounds(const Store& store) {
+    bool holds = solves_ > 0 && solved_.get() == solves_;
+    const auto values = simplex_->values();
+    for (std::uint32_t i = 0; i < bounds_.size(); ++i) {
+      if (program_.objective && i == program_.objective->column) continue;
+      bounds_[i] = program_.columns[i].range(store);
+      holds = holds && values[i] > static_cast<double>(bounds_[i].min) - tolerance &&
+              values[i] < static_cast<double>(bounds_[i].max) + tolerance;
+    }
+    work_ += bounds_.size() / 4;
+    return holds;
+  }
+
+  /// At the root it goes on longer, and again after each restart.
+  Simplex::Outcome solve(const Store& store) {
+    const bool at_root = store.level() == 0;
+    const auto end = work_ + (at_root ? 2'000'000 : 200'000);
+    if (at_root && simplex_->rows().size() > 100 + lean_rows_ * 3 / 2) drop_rows();
+    for (int round = 1;; ++round) {
+      const auto before = iterations_;
+      const auto outcome = simplex_->solve(bounds_, 500, iterations_);
+      work_ += 500 + (iterations_ - before + 30) * simplex_->size() / 16;
+      if (outcome == Simplex::Outcome::infeasible || work_ > end || store.stopping()) return outcome;
+      if (outcome == Simplex::Outcome::unfinished) continue;
+      if (round >= (at_root ? 200 : ROUNDS) || !add_broken_rows(at_root || TREECUTS)) return outcome;
+    }
+  }
+
+  void drop_rows() {
+    for (const auto row : simplex_->drop_slack_rows()) in_use_[row] = false;
+    lean_rows_ = simplex_->rows().size();
+  }
+
+  /// The worst of them, for their length.
+  bool add_broken_rows(bool with_cuts) {
+    constexpr std::size_t most_at_once = 500;
+    constexpr std::size_t most_rows = 1 << 19;
+    const auto values = simplex_->values();
+    std::vector<std::pair<double, std::uint32_t>> broken;
+    const auto check = [&](std::uint32_t r) {
+      const Row& row = program_.rows[r];
+      double excess = -static_cast<double>(row.bound);
+      double squares = 1e-9;
+      for (const auto [column, factor] : row.entries) {
+        excess += static_cast<double>(factor) * values[column];
+        squares += static_cast<double>(factor) * static_cast<double>(factor);
+      }
+      work_ += row.entries.size() / 16;
+      excess = (row.is_equation ? std::abs(excess) : excess) / std::sqrt(squares);
+      if (excess > 10 * tolerance) broken.emplace_back(row.is_equation ? -HUGE_VAL : -excess, r);
+    };
+    for (std::uint32_t r = 0; r < in_use_.size(); ++r) {
+      if (!in_use_[r]) check(r);
+    }
+    work_ += in_use_.size() / 8;
+    for (const Tour& tour : program_.tours) {
+      if (!with_cuts || in_use_.size() > most_rows || cut_entries_ > 4 * LinearProgram::max_entries) break;
+      work_ += tour.arcs.size() * tour.arcs.size() * tour.arcs.size() / 8;
+      for (Row& cut : tour.cuts(values)) {
+        if (cut.entries.empty() || !known_cuts_.insert(fingerprint(cut)).second) continue;
+        cut_entries_ += cut.entries.size();
+        program_.rows.push_back(std::move(cut));
+        in_use_.push_back(false);
+        check(static_cast<std::uint32_t>(in_use_.size() - 1));
+      }
+    }
+    std::ranges::sort(broken);
+    std::vector<std::uint32_t> rows;
+    for (const auto& [rank, row] : std::span(broken).first(std::min(broken.size(), most_at_once))) {
+      in_use_[rows.emplace_back(row)] = true;
+    }
+    if (!rows.empty()) simplex_->add_rows(rows);
+    return !rows.empty();
+  }
+
+  /// A clash only loses a cut.
+  static std::uint64_t fingerprint(const Row& row) {
+    auto sum = static_cast<std::uint64_t>(row.bound);
+    for (const Entry& entry : row.entries) sum = Random(sum + entry.column).next();
+    return sum;
+  }
+
+  Inequality derive(Simplex::Outcome outcome, double sign) {
+    std::vector<Inequality::Multiple> multiples;
+    for (auto row = simplex_->rows().begin(); const double multiplier : simplex_->multipliers(outcome)) {
+      if (multiplier != 0) multiples.emplace_back(*row, sign * multiplier);
+      ++row;
+    }
+    if (definition_ && outcome != Simplex::Outcome::infeasible) multiples.push_back(*definition_);
+    work_ += bounds_.size();
+    return {program_, multiples};
+  }
+
+  bool prune(Store& store) {
+    const Inequality& inequality = derived_.back();
+    const auto number = static_cast<std::uint32_t>(derived_.size() - 1);
+    const Wide room = inequality.room(program_.columns, store);
+    if (room < 0) return store.fail(notes_.add(store, {number, 0}));
+    work_ += inequality.size() / 2;
+    // All bounds are found before any is imposed, since two columns of one variable move together.
+    std::vector<std::pair<Atom, std::uint32_t>> bounds;
+    for (auto term = static_cast<std::uint32_t>(inequality.size()); term-- > 0;) {
+      if (const auto bound = inequality.confine(program_.columns, store, term, room)) bounds.emplace_back(*bound, term);
+    }
+    return std::ranges::all_of(bounds, [&](const auto& bound) {
+      return store.impose(bound.first, notes_.add(store, {number, bound.second}));
+    });
+  }
+
+  void learn_cost(const Store& store) {
+    if (store.level() != std::exchange(branch_.level, 0) || store.level() == 0 || branch_.distance < tolerance) return;
+    PseudoCost& own = pseudo_costs_[branch_.column];
+    own.sum += std::max(simplex_->cost() - branch_.cost, 0.0) / branch_.distance;
+    ++own.count;
+  }
+
+  const Model& model_;
+  bool started_ = false;
+  LinearProgram program_;
+  std::optional<Simplex> simplex_;
+  /// The multiple of a row that turns the costs into the objective.
+  std::optional<Inequality::Multiple> definition_;
+  std::vector<bool> in_use_;
+  std::size_t lean_rows_ = 0;
+  std::unordered_set<std::uint64_t> known_cuts_;
+  std::size_t cut_entries_ = 0;
+  std::vector<Interval> bounds_;
+
+  /// Solutions are numbered. The simplex holds the last, and `solved_` is the last of this branch.
+  std::int64_t solves_ = 0;
+  Trailed solved_;
+  /// The inequalities of this branch are the first `depth_`.
+  std::vector<Inequality> derived_;
+  Trailed depth_;
+  /// The inequality and the term of each pruning.
+  Notes<std::pair<std::uint32_t, std::uint32_t>> notes_;
+
+  std::vector<PseudoCost> pseudo_costs_;
+  Branch branch_;
+  Value gain_ = 0;
+  std::uint64_t iterations_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Guide> linear_relaxation(const Model& model) { return std::make_unique<Relaxation>(model); }
+
+}  // namespace csp::detail

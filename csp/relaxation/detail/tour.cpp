@@ -1,0 +1,164 @@
+// The rows of a circuit, which are made only when they are broken.
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "csp/core/call.hpp"
+#include "csp/relaxation/detail/linear_program.hpp"
+
+namespace csp::detail {
+namespace {
+
+/// `to >= from + gain`, or without `from`, `to >= gain`.
+struct Rise {
+  Var to;
+  std::optional<Var> from;
+  Value gain;
+};
+
+/// The rises that an atom implies, directly or through one clause of two atoms.
+class Rises {
+ public:
+  Rises(const Model& model, const Store& root) : root_(root) {
+    for (const auto& constraint : model.constraints()) {
+      const Call call = constraint->as_call();
+      if (call.name == "implies" || call.name == "iff") {
+        read(std::get<Atom>(call.arguments[0]), std::get<ConstraintPtr>(call.arguments[1])->as_call());
+      } else if (call.name == "any_of") {
+        const auto& atoms = std::get<std::vector<Atom>>(call.arguments[0]);
+        for (std::size_t i = 0; i < 2 && atoms.size() == 2; ++i) implied_.emplace(key(!atoms[i]), atoms[1 - i]);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Rise> of(const Atom& atom) const {
+    std::vector<Atom> known{atom};
+    for (auto [at, end] = implied_.equal_range(key(atom)); at != end; ++at) known.push_back(at->second);
+    std::vector<Rise> found;
+    for (const Atom& one : known) {
+      if (one.relation == Relation::at_least) found.push_back({one.var, {}, one.value});
+      for (auto [at, end] = rises_.equal_range(key(one)); at != end; ++at) found.push_back(at->second);
+    }
+    return found;
+  }
+
+ private:
+  using Key = std::tuple<std::uint32_t, Relation, Value>;
+
+  /// Of two values, all atoms that hold for the same one are alike.
+  [[nodiscard]] Key key(const Atom& atom) const {
+    const Value min = root_.min(atom.var);
+    if (root_.max(atom.var) != min + 1 || atom.holds(min) == atom.holds(min + 1)) {
+      return {atom.var.index(), atom.relation, atom.value};
+    }
+    return {atom.var.index(), Relation::equal, atom.holds(min) ? min : min + 1};
+  }
+
+  void read(const Atom& condition, const Call& inner) {
+    if (inner.name == "any_of" && std::get<std::vector<Atom>>(inner.arguments[0]).size() == 1) {
+      implied_.emplace(key(condition), std::get<std::vector<Atom>>(inner.arguments[0])[0]);
+    }
+    if (inner.name != "sum_at_most" && inner.name != "sum_equal") return;
+    const auto& factors = std::get<std::vector<Operand>>(inner.arguments[0]);
+    const auto& vars = std::get<std::vector<Operand>>(inner.arguments[1]);
+    if (vars.size() != 2 || std::abs(factors[0].number) != 1 || factors[1].number != -factors[0].number) return;
+    const Var less = vars[factors[0].number > 0 ? 0 : 1].term.value().var();
+    const Var more = vars[factors[0].number > 0 ? 1 : 0].term.value().var();
+    const Value bound = std::get<Operand>(inner.arguments[2]).number;
+    rises_.emplace(key(condition), Rise{more, less, -bound});
+    if (inner.name == "sum_equal") rises_.emplace(key(condition), Rise{less, more, bound});
+  }
+
+  const Store& root_;
+  std::multimap<Key, Atom> implied_;
+  std::multimap<Key, Rise> rises_;
+};
+
+/// The row that some nodes are left at least so often.
+Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value times) {
+  Row row{.bound = std::ssize(nodes) - times};
+  std::map<std::uint32_t, Value> factors;
+  for (const auto from : nodes) {
+    for (const auto to : nodes) {
+      if (tour.arcs[from][to] != Tour::no_arc) ++factors[tour.arcs[from][to]];
+    }
+  }
+  for (const auto [column, factor] : factors) row.entries.push_back({column, factor});
+  return row;
+}
+
+}  // namespace
+
+void find_demands(const Model& model, const Store& root, std::span<const Term> next, Tour& tour) {
+  const Rises rises(model, root);
+  const std::size_t size = next.size();
+  std::vector<std::vector<std::vector<Rise>>> on_arc(size, std::vector<std::vector<Rise>>(size));
+  std::vector<std::optional<Var>> loads(size);
+  for (std::size_t arc = 0; arc < size * size; ++arc) {
+    const auto [from, to] = std::pair(arc / size, arc % size);
+    if (tour.arcs[from][to] == Tour::no_arc) continue;
+    on_arc[from][to] = rises.of(atom(next[from], Relation::equal, static_cast<Value>(to)));
+    for (const Rise& rise : on_arc[from][to]) {
+      if (!loads[to] && rise.from && rise.gain > 0 && root.min(rise.to) >= 0) loads[to] = rise.to;
+    }
+  }
+  // A node's demand is the least that its load rises from a node that has one, or is from any other.
+  std::vector<Value> demands(size);
+  Value capacity = 1;
+  for (std::size_t to = 0; to < size; ++to) {
+    const auto load = loads[to];
+    if (!load) continue;
+    demands[to] = root.max(*load);
+    capacity = std::max(capacity, root.max(*load));
+    for (std::size_t from = 0; from < size; ++from) {
+      if (tour.arcs[from][to] == Tour::no_arc) continue;
+      Value gain = loads[from] ? 0 : root.min(*load);
+      for (const Rise& rise : on_arc[from][to]) {
+        if (rise.to != *load || (loads[from] && rise.from != loads[from])) continue;
+        gain = std::max(gain, rise.gain + (rise.from && !loads[from] ? root.min(*rise.from) : 0));
+      }
+      demands[to] = std::min(demands[to], gain);
+    }
+  }
+  tour.demands = std::move(demands);
+  tour.capacity = capacity;
+}
+
+/// Grows a set from each node, by the node that is tied to it most, and keeps the worst set.
+std::vector<Row> Tour::cuts(std::span<const double> values) const {
+  const std::size_t size = arcs.size();
+  const auto flow = [&](std::size_t from, std::size_t to) {
+    return arcs[from][to] == no_arc ? 0 : values[arcs[from][to]];
+  };
+  std::set<std::pair<std::vector<std::size_t>, Value>> found;
+  for (std::size_t start = 0; start < 2 * size; ++start) {
+    const bool loaded = start >= size;
+    if (loaded && demands[start % size] == 0) continue;
+    std::vector<std::size_t> nodes;
+    std::vector<double> ties(size);
+    for (std::size_t node = 0; node < size; ++node) ties[node] = loaded && demands[node] == 0 ? -1e9 : 0;
+    double inside = 0;
+    Wide demand = 0;
+    std::tuple<double, std::size_t, Value> worst{0.02, 0, 0};
+    for (auto node = start % size; nodes.size() + 1 < size && ties[node] >= 0;
+         node = static_cast<std::size_t>(std::ranges::max_element(ties) - ties.begin())) {
+      inside += std::exchange(ties[nodes.emplace_back(node)], -1e9);
+      for (std::size_t other = 0; other < size; ++other) ties[other] += flow(node, other) + flow(other, node);
+      demand += loaded ? demands[node] : 0;
+      const auto times = static_cast<Value>(std::clamp<Wide>((demand + capacity - 1) / capacity, 1, size));
+      const double excess = inside - static_cast<double>(std::ssize(nodes) - times);
+      if (excess > std::get<0>(worst) + 1e-6) worst = {excess, nodes.size(), times};
+    }
+    nodes.resize(std::get<1>(worst));
+    std::ranges::sort(nodes);
+    if (!nodes.empty()) found.emplace(std::move(nodes), std::get<2>(worst));
+  }
+  std::vector<Row> rows;
+  rows.reserve(found.size());
+  for (const auto& [nodes, times] : found) rows.push_back(leaving_row(*this, nodes, times));
+  return rows;
+}
+
+}  // namespace csp::detail
