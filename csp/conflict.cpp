@@ -66,7 +66,7 @@ ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rul
   return result;
 }
 
-ConflictResult detail::conflict_of_names(const Model& model, const Options& options) {
+ConflictResult named_conflict(const Model& model, const Options& options) {
   std::vector<Rule> rules;
   std::map<std::string_view, std::size_t> positions;
   const auto names = model.constraint_names();
@@ -76,7 +76,7 @@ ConflictResult detail::conflict_of_names(const Model& model, const Options& opti
     if (is_new) rules.push_back({names[i]});
     rules[entry->second].constraints.push_back(model.constraints()[i]);
   }
-  return minimal_conflict(ModelAccess::without_named_constraints(model), rules, options);
+  return minimal_conflict(detail::ModelAccess::without_named_constraints(model), rules, options);
 }
 
 }  // namespace csp

@@ -31,15 +31,8 @@ struct ConflictResult {
 ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rules,
                                 const Options& options = {});
 
-namespace detail {
-ConflictResult conflict_of_names(const Model& model, const Options& options);
-}
-
 /// The same, where the model's constraints of one name are a rule, in the order in which the names
-/// first come. Those without a name always hold. As a template, it leaves `{}` to the rules above.
-template <typename = void>
-ConflictResult minimal_conflict(const Model& model, const Options& options = {}) {
-  return detail::conflict_of_names(model, options);
-}
+/// first come. Those without a name always hold.
+ConflictResult named_conflict(const Model& model, const Options& options = {});
 
 }  // namespace csp

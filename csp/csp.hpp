@@ -29,6 +29,7 @@
 #include "csp/grid/rules.hpp"
 #include "csp/model/model.hpp"
 #include "csp/packed/simd.hpp"
+#include "csp/search/packing_phases.hpp"
 #include "csp/solve.hpp"
 #include "csp/write.hpp"
 // IWYU pragma: end_exports

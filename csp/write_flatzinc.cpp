@@ -160,7 +160,7 @@ class FlatZincWriter {
                    fmt::format("{}, {}", text(atom.var), atom.value));
   }
 
-  static const std::string& text(const std::string& word) { return word; }
+  static std::string text(const std::string& word) { return word; }
 
   template <typename Item>
   std::string text(const std::vector<Item>& list) {
@@ -214,6 +214,7 @@ class FlatZincWriter {
     } else if (call.name == "how_many") {
       const auto& atoms = argument<Atoms>(call, 0);
       std::vector<std::string> flags;
+      flags.reserve(atoms.size() + 1);
       for (const Atom& atom : atoms) flags.push_back(as_integer(text(atom)));
       flags.push_back(text(argument<Operand>(call, 1)));
       Operands factors(atoms.size(), 1);
@@ -320,7 +321,8 @@ class FlatZincWriter {
     detail::make_set(vars);
     std::uint64_t tuples = 1;
     for (const Var var : vars) {
-      if (range(var).size() > most_tuples || (tuples *= range(var).size()) > most_tuples) {
+      tuples *= std::min(range(var).size(), most_tuples + 1);
+      if (tuples > most_tuples) {
         throw Error(subject_ + " has no form in FlatZinc, and too many tuples for a table");
       }
     }

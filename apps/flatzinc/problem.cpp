@@ -5,7 +5,6 @@
 
 #include "apps/flatzinc/annotations.hpp"
 #include "apps/flatzinc/poster.hpp"
-#include "csp/search/packing_phases.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz::flatzinc {

@@ -38,8 +38,8 @@ class Array : public std::vector<Expression> {
   Array() = default;
   Array(std::initializer_list<Expression> items) : vector(items) {}
 
-  template <typename Range>
-  requires(!std::same_as<std::remove_cvref_t<Range>, Array>) && detail::RangeOf<Range, Expression>
+  template <detail::RangeOf<Expression> Range>
+  requires(!std::same_as<std::remove_cvref_t<Range>, Array>)
       // NOLINTNEXTLINE(google-explicit-constructor,bugprone-forwarding-reference-overload)
       Array(Range&& range) {
     for (const auto& item : std::forward<Range>(range)) emplace_back(item);
@@ -56,11 +56,14 @@ template <typename T>
 concept Symbolic = std::same_as<T, Var> || std::same_as<T, Term> || std::same_as<T, Expression> ||
     Compared<T> || OnHandles<T>;
 
-/// At least one is no number, and on_handles.hpp has no operator for the two.
-template <typename Left, typename Right>
-concept Operands =
+/// At least one of the two is no number, and on_handles.hpp has no operator for them.
+template <typename Right, typename Left>
+concept OperandBeside =
     !Twofold<Left, Right> &&
     ((Symbolic<Left> && (Symbolic<Right> || Number<Right>)) || (Number<Left> && Symbolic<Right>));
+
+template <typename Right, typename Left>
+concept SymbolicBeside = Symbolic<Right> && OperandBeside<Right, Left>;
 
 /// As in C++, a number is true unless it is 0.
 template <Symbolic T>
@@ -79,21 +82,21 @@ Comparison connected(Application::Function function, Comparison left, Comparison
 
 }  // namespace detail
 
-template <detail::Symbolic Left, detail::Symbolic Right>
-requires detail::Operands<Left, Right> Expression operator*(const Left& left, const Right& right) {
+template <detail::Symbolic Left, detail::SymbolicBeside<Left> Right>
+Expression operator*(const Left& left, const Right& right) {
   return detail::applied(Application::Function::product, {left, right});
 }
 
 // As in C++, a quotient is rounded towards zero, and a remainder has the sign of the dividend. Both
 // are undefined for a divisor of 0.
 
-template <typename Left, typename Right>
-requires detail::Operands<Left, Right> Expression operator/(const Left& left, const Right& right) {
+template <typename Left, detail::OperandBeside<Left> Right>
+Expression operator/(const Left& left, const Right& right) {
   return detail::applied(Application::Function::quotient, {Expression(left), Expression(right)});
 }
 
-template <typename Left, typename Right>
-requires detail::Operands<Left, Right> Expression operator%(const Left& left, const Right& right) {
+template <typename Left, detail::OperandBeside<Left> Right>
+Expression operator%(const Left& left, const Right& right) {
   return detail::applied(Application::Function::modulo, {Expression(left), Expression(right)});
 }
 
@@ -142,14 +145,14 @@ inline Atom operator!(Term term) { return term == 0; }
 Comparison operator!(const Expression& expression);
 Comparison operator!(const Comparison& statement);
 
-template <detail::Symbolic Left, detail::Symbolic Right>
-requires detail::Operands<Left, Right> Comparison operator&&(const Left& left, const Right& right) {
+template <detail::Symbolic Left, detail::SymbolicBeside<Left> Right>
+Comparison operator&&(const Left& left, const Right& right) {
   return detail::connected(Application::Function::all, detail::as_statement(left),
                            detail::as_statement(right));
 }
 
-template <detail::Symbolic Left, detail::Symbolic Right>
-requires detail::Operands<Left, Right> Comparison operator||(const Left& left, const Right& right) {
+template <detail::Symbolic Left, detail::SymbolicBeside<Left> Right>
+Comparison operator||(const Left& left, const Right& right) {
   return detail::connected(Application::Function::any, detail::as_statement(left),
                            detail::as_statement(right));
 }

@@ -112,27 +112,33 @@ ConstraintPtr bin_packing(const Array& bins, const Numbers& sizes, const Array& 
                           [=](TermLists t) { return bin_packing(t[0], sizes, t[1]); });
 }
 
-// `implies` and `iff` for a condition that is no atom.
+namespace detail {
 
-template <detail::Symbolic Condition, detail::Symbolic Consequence>
-requires(!std::same_as<Condition, Atom> ||
-         !(detail::Compared<Consequence> ||
-           std::convertible_to<Consequence, Comparison>)) ConstraintPtr
-    implies(const Condition& condition, const Consequence& consequence) {
+template <typename T>
+concept OtherThanAtom = Symbolic<T> && !std::same_as<T, Atom>;
+
+/// Any second operand but those for which logic.hpp and linear.hpp have a function.
+template <typename Right, typename Left>
+concept Unmatched = Symbolic<Right> &&
+    (OtherThanAtom<Left> || !(Compared<Right> || std::convertible_to<Right, Comparison>));
+
+}  // namespace detail
+
+// `implies` and `iff` for any statements.
+
+template <detail::Symbolic Left, detail::Unmatched<Left> Right>
+ConstraintPtr implies(const Left& condition, const Right& consequence) {
   return to_constraint(!detail::as_statement(condition) || consequence);
 }
 
-template <detail::Symbolic Left, detail::Symbolic Right>
-requires(!std::same_as<Left, Atom> ||
-         !(detail::Compared<Right> || std::convertible_to<Right, Comparison>)) ConstraintPtr
-    iff(const Left& left, const Right& right) {
+template <detail::Symbolic Left, detail::Unmatched<Left> Right>
+ConstraintPtr iff(const Left& left, const Right& right) {
   return to_constraint(sum({1, -1}, {detail::as_statement(left), detail::as_statement(right)}) ==
                        0);
 }
 
-template <detail::Symbolic Condition>
-requires(!std::same_as<Condition, Atom>) ConstraintPtr
-    implies(const Condition& condition, const ConstraintPtr& constraint) {
+template <detail::OtherThanAtom Condition>
+ConstraintPtr implies(const Condition& condition, const ConstraintPtr& constraint) {
   return over_expressions({Array{detail::as_statement(condition)}},
                           [=](TermLists t) { return implies(t[0][0] == 1, constraint); });
 }

@@ -103,7 +103,8 @@ class RouteLoads final : public detail::EagerPropagator {
       return from_depot_[path.first] != nowhere && is_depot(successor(store, path.last));
     };
     for (const Path& path : paths_) waste += finished(path) ? capacity_ - path.load : 0;
-    return waste <= spare_ || store.fail(reason(store, [&](std::vector<Atom>& causes) {
+    if (waste <= spare_) return true;
+    return store.fail(reason(store, [&](std::vector<Atom>& causes) {
       for (auto van = demands_.size(); van < next_.size(); ++van) {
         if (is_depot(successor(store, van))) causes.push_back(arc(store, van));
       }

@@ -14,8 +14,8 @@ struct Terms : std::vector<Term> {
   Terms() = default;
   Terms(std::initializer_list<Term> terms) : vector(terms) {}
 
-  template <typename Range>
-  requires(!std::same_as<std::remove_cvref_t<Range>, Terms>) && detail::RangeOf<Range, Term>
+  template <detail::RangeOf<Term> Range>
+  requires(!std::same_as<std::remove_cvref_t<Range>, Terms>)
       // NOLINTNEXTLINE(google-explicit-constructor,bugprone-forwarding-reference-overload)
       Terms(Range&& range) {
     for (const Term term : std::forward<Range>(range)) push_back(term);

@@ -49,11 +49,13 @@ predicate ferz_parted_pairs(array[int] of var int: x, array[int] of var int: y,
   ferz_no_overlap(x, y, dx, dy) /\
   if length(x) <= 60 \/ exists(side in dx ++ dy)(lb(side) <= 0) then
     forall(i, j in index_set(x) where i < j)(
-      x[i] + dx[i] <= x[j] \/ y[i] + dy[i] <= y[j] \/ x[j] + dx[j] <= x[i] \/ y[j] + dy[j] <= y[i] \/
+      x[i] + dx[i] <= x[j] \/ y[i] + dy[i] <= y[j] \/
+      x[j] + dx[j] <= x[i] \/ y[j] + dy[j] <= y[i] \/
       (not strict /\ (dx[i] = 0 \/ dx[j] = 0 \/ dy[i] = 0 \/ dy[j] = 0)))
   else true endif;
 
 % A load is a function of the bins, so it adds no solutions.
 predicate ferz_pack_within(array[int] of int: capacity, array[int] of var int: bin,
                            array[int] of int: weight) =
-  ferz_bin_packing(bin, ferz_first(capacity), weight, [let { var 0..c: load } in load | c in capacity]);
+  ferz_bin_packing(bin, ferz_first(capacity), weight,
+                   [let { var 0..c: load } in load | c in capacity]);

@@ -216,30 +216,34 @@ TEST_CASE("MiniZinc's globals have the solutions of their standard decomposition
   const support::Shell shell;
   const std::string variables =
       "array[2..5] of var 1..5: x; array[3..4] of var 0..2: y; var set of 1..2: s; var bool: b;";
-  for (
-      const char* rule : {
-          "circuit(x) /\\ inverse(y, array1d(1..2, [x[2], x[3]])) /\\ s = {}",
-          "subcircuit(x) /\\ y[3] in s /\\ (b <-> alldifferent(y))",
-          "circuit(x) /\\ table(array1d(y), [|0, 1|2, 2|3, 1|]) /\\ table([b, 1 in s], [|true, "
-          "false|])",
-          "regular(x, 2, 3, [|1, 2, 0|0, 2, 1|], 1, {2}) /\\ lex_less(y, [x[2], 0, 0]) /\\ s = {}",
-          "regular(y, 2, 0..1, array2d(1..2, 0..1, [1, 2, 0, 1]), 1, {1}) /\\ sum(x) = 5",
-          "cumulative(array1d(x), [2, y[3], 3, 1], [1, 2, y[4], 2], 2) /\\ s = {1} /\\ b",
-          "disjunctive(array1d(x), [2, y[3], y[4], 1]) /\\ lex_lesseq([b, 1 in s], [2 in s, "
-          "false])",
-          "disjunctive_strict(array1d(x), [2, y[3], 0, 1]) /\\ card(s) = 2 /\\ y[4] = max(y) /\\ "
-          "b",
-          "global_cardinality(x, [1, 3], array1d(y)) /\\ count(x, 2, card(s)) /\\ count(x, x[2], "
-          "2) /\\ b",
-          "global_cardinality(x, [1, 3], [1, 0], [2, 1]) /\\ pow(y[3], 2) = min(x) /\\ s = {}",
-          R"(bin_packing_load(y, array1d([x[2], x[3], x[4]]), [1, 2, 1]) /\ x[5] = 1 /\ s = {} /\ b)",
-          R"(bin_packing(3, array1d(x), [2, 2, 1, 3]) /\ bin_packing_capa(array1d(0..2, [1, 2, 3]), array1d(y), [2, 2]) /\ s = {} /\ b)",
-          R"(diffn([x[2], x[3]], [x[4], x[5]], [2, y[3]], [3, 2]) /\ value_precede(2, 1, y) /\ s = {} /\ b)",
-          R"(seq_precede_chain(x) /\ value_precede_chain([2, 0, 1], y) /\ s = {} /\ b)",
-          R"(cumulative(array1d(x), [2, 2, 1, 3], [b, 1 in s, 1, 2 in s], 1) /\ sum(y) = 0)",
-          R"(let { array[1..3] of var opt int: o = [x[2], if b then x[3] else <> endif, x[4]] } in disjunctive(o, [2, 2, y[3]]) /\ cumulative(o, [3, 3, 3], [1, 2, y[4]], 2) /\ s = {})",
-          R"(alternative(x[2], y[3], [if b then x[3] else <> endif, if 1 in s then x[4] else <> endif], [2, y[4]]))",
-      }) {
+  for (const char* rule : {
+           "circuit(x) /\\ inverse(y, array1d(1..2, [x[2], x[3]])) /\\ s = {}",
+           "subcircuit(x) /\\ y[3] in s /\\ (b <-> alldifferent(y))",
+           "circuit(x) /\\ table(array1d(y), [|0, 1|2, 2|3, 1|]) /\\ table([b, 1 in s], [|true, "
+           "false|])",
+           "regular(x, 2, 3, [|1, 2, 0|0, 2, 1|], 1, {2}) /\\ lex_less(y, [x[2], 0, 0]) /\\ s = {}",
+           "regular(y, 2, 0..1, array2d(1..2, 0..1, [1, 2, 0, 1]), 1, {1}) /\\ sum(x) = 5",
+           "cumulative(array1d(x), [2, y[3], 3, 1], [1, 2, y[4], 2], 2) /\\ s = {1} /\\ b",
+           "disjunctive(array1d(x), [2, y[3], y[4], 1]) /\\ lex_lesseq([b, 1 in s], [2 in s, "
+           "false])",
+           "disjunctive_strict(array1d(x), [2, y[3], 0, 1]) /\\ card(s) = 2 /\\ y[4] = max(y) /\\ "
+           "b",
+           "global_cardinality(x, [1, 3], array1d(y)) /\\ count(x, 2, card(s)) /\\ count(x, x[2], "
+           "2) /\\ b",
+           "global_cardinality(x, [1, 3], [1, 0], [2, 1]) /\\ pow(y[3], 2) = min(x) /\\ s = {}",
+           "bin_packing_load(y, array1d([x[2], x[3], x[4]]), [1, 2, 1]) /\\ x[5] = 1 /\\ s = {} "
+           "/\\ b",
+           "bin_packing(3, array1d(x), [2, 2, 1, 3]) /\\ bin_packing_capa(array1d(0..2, [1, 2, "
+           "3]), array1d(y), [2, 2]) /\\ s = {} /\\ b",
+           "diffn([x[2], x[3]], [x[4], x[5]], [2, y[3]], [3, 2]) /\\ value_precede(2, 1, y) /\\ s "
+           "= {} /\\ b",
+           "seq_precede_chain(x) /\\ value_precede_chain([2, 0, 1], y) /\\ s = {} /\\ b",
+           "cumulative(array1d(x), [2, 2, 1, 3], [b, 1 in s, 1, 2 in s], 1) /\\ sum(y) = 0",
+           "let { array[1..3] of var opt int: o = [x[2], if b then x[3] else <> endif, x[4]] } in "
+           "disjunctive(o, [2, 2, y[3]]) /\\ cumulative(o, [3, 3, 3], [1, 2, y[4]], 2) /\\ s = {}",
+           "alternative(x[2], y[3], [if b then x[3] else <> endif, if 1 in s then x[4] else <> "
+           "endif], [2, y[4]])",
+       }) {
     CAPTURE(rule);
     shell.write("m.mzn",
                 fmt::format("include \"globals.mzn\"; {} constraint {};", variables, rule));

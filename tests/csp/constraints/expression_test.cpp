@@ -237,9 +237,8 @@ TEST_CASE("conflicts and errors use names", "[csp]") {
   model.add(x * y >= 20, "large");
   model.add(x != 3, "not three");
   model.add(abs(x - y) <= 1 && y <= 4, "near and small");
-  const auto conflict = csp::minimal_conflict(model);
+  const auto conflict = csp::named_conflict(model);
   CHECK(conflict.names == std::vector<std::string>{"large", "near and small"});
-  CHECK(csp::minimal_conflict(model, {}).names.empty());
 
   csp::Model open;
   const csp::Var wide = open.int_var(0, 1e12, "wide");
