@@ -72,3 +72,20 @@ TEST_CASE("the benchmark of schools tabulates Ferz and FET, and needs a FET that
   CHECK_THAT(shell.output(bench + "true"), ContainsSubstring("REFUSED"));
   CHECK_THAT(shell.refusal(bench + "./absent"), ContainsSubstring("'./absent' does not run"));
 }
+
+TEST_CASE("the example programs print the published counts", "[apps]") {
+  const support::Shell shell;
+  // OEIS A051906, A051223 and A014552.
+  CHECK(shell.output("for n in 1 5 6 13; do example-torus $n; done") == "1\n10\n0\n4524\n");
+  CHECK(shell.output("for n in 1 9 12 13; do example-superqueens $n; done") == "1\n0\n156\n1876\n");
+  CHECK(shell.output("for n in 1 3 6 7 8; do example-langford $n; done") == "0\n1\n0\n26\n150\n");
+  CHECK(shell.output("for n in 0 3 100; do example-pentominoes $n; done") == "0\n2\n0\n");
+}
+
+TEST_CASE("the example programs count larger boards", "[slow]") {
+  const support::Shell shell;
+  CHECK(shell.output("example-torus 17") == "140692\n");
+  CHECK(shell.output("example-superqueens 16") == "202900\n");
+  CHECK(shell.output("example-langford 12") == "108144\n");
+  CHECK(shell.output("example-pentominoes 6") == "2339\n");
+}

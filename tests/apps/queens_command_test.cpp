@@ -119,3 +119,26 @@ TEST_CASE("ferz queens solves and completes huge boards", "[apps]") {
     shell.refusal(std::string("ferz queens ") + arguments);
   }
 }
+
+TEST_CASE("ferz queens takes a torus and knights' moves", "[apps]") {
+  const support::Shell shell;
+  CHECK(shell.output("ferz queens 13 --torus --count") == "4524\n");
+  CHECK(shell.output("ferz queens 7 --torus --count --unique") == "1\n");
+  CHECK(shell.output("ferz queens 7 --torus --count --place d4") == "4\n");
+  CHECK(shell.output("ferz queens 5 --torus --first") == "1 3 5 2 4\n");
+  CHECK(shell.output("ferz queens 5 --torus --all --place b1 --var-order dom") ==
+        "2 4 1 3 5\n2 5 3 1 4\n");
+  CHECK(shell.output("ferz queens 12 --knights --count") == "156\n");
+  CHECK(shell.output("ferz queens 10 --knights --all --unique") == "3 6 9 1 4 7 10 2 5 8\n");
+  CHECK(shell.run("ferz queens 6 --torus").status == 1);
+
+  const std::string both = "ferz queens 13 --torus --knights ";
+  CHECK(shell.output(both + "--place e3 | " + both + "--place e3 --check -") == "valid\n");
+  CHECK_THAT(shell.run("ferz queens 4 --torus --check -", "2 4 1 3").out,
+             ContainsSubstring("b1 and a3") || ContainsSubstring("b1 and c4"));
+  CHECK_THAT(shell.run("ferz queens 4 --knights --check -", "2 4 1 3").out,
+             ContainsSubstring("b1 and d2 attack each other as knights"));
+  CHECK_THAT(shell.refusal(both + "--place a1 --place l13"), ContainsSubstring("as knights"));
+  CHECK_THAT(shell.refusal("ferz queens 5001 --torus"), ContainsSubstring("5000"));
+  CHECK_THAT(shell.refusal(both + "--trace t.html"), ContainsSubstring("--trace"));
+}

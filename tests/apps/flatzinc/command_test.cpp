@@ -212,6 +212,19 @@ TEST_CASE("queens written in MiniZinc count on the packed path", "[slow]") {
   }
 }
 
+TEST_CASE("the examples in MiniZinc count on the packed path", "[slow]") {
+  // They count each Langford row in both directions, and each tiling in four positions.
+  const auto [name, n, count] = GENERATE(table<std::string, int, int>({{"torus", 13, 4524},
+                                                                       {"superqueens", 14, 5180},
+                                                                       {"langford", 8, 2 * 150},
+                                                                       {"pentominoes", 3, 4 * 2}}));
+  const support::Shell shell;
+  shell.output(fmt::format("cp '{}/docs/examples/{}.mzn' m.mzn", FERZ_SOURCE_DIR, name));
+  shell.output(fmt::format("minizinc --solver ferz -c m.mzn -D n={}", n));
+  CHECK_THAT(shell.output("ferz flatzinc m.fzn --count -s"),
+             StartsWith(std::to_string(count) + "\n%%%mzn-stat: method=\"packed\"\n"));
+}
+
 TEST_CASE("MiniZinc's globals have the solutions of their standard decompositions", "[slow]") {
   const support::Shell shell;
   const std::string variables =

@@ -1,3 +1,4 @@
+#include "csp/local/detail/recombination.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sample.hpp"
 
@@ -75,6 +76,32 @@ csp::Model stepping_stones(int size) {
   }
   return model;
 }
+
+/// A graph in which variable i may have the value 5 + i % 4, with a few values given or barred.
+struct PlantedGraph {
+  explicit PlantedGraph(std::uint64_t seed) : x(model.int_vars(200, 5, 8)) {
+    csp::Random random(seed);
+    while (edges.size() < 880) {
+      const auto a = random.below(x.size());
+      const auto b = random.below(x.size());
+      if (a % 4 == b % 4) continue;
+      edges.emplace_back(a, b);
+      model.add(x[a] != x[b]);
+    }
+    model.add(x[1] == 6);
+    model.add(x[2] != 5);
+    model.set_interchangeable(x, {5, 8});
+  }
+
+  [[nodiscard]] bool allows(const support::Values& v) const {
+    return v[1] == 6 && v[2] != 5 && std::ranges::min(v) >= 5 && std::ranges::max(v) <= 8 &&
+           std::ranges::none_of(edges, [&](auto e) { return v[e.first] == v[e.second]; });
+  }
+
+  csp::Model model;
+  std::vector<csp::Var> x;
+  std::vector<std::pair<std::size_t, std::size_t>> edges;
+};
 
 }  // namespace
 
@@ -212,4 +239,53 @@ TEST_CASE("what local search cannot do is refused", "[csp]") {
   CHECK_THROWS_AS(model.add_soft(csp::Model().int_var(0, 1) == 1), csp::Error);
   model.add_cost(csp::price({x}, [](auto) { return -1; }));
   CHECK_THROWS_AS(solve(model), csp::Error);
+}
+
+TEST_CASE("recombination finds planted colourings, in one run or in many", "[csp]") {
+  std::uint64_t longest = 0;
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    CAPTURE(seed);
+    const PlantedGraph planted(seed);
+    const auto graph = csp::detail::ValueClasses::lower(planted.model).value();
+    csp::detail::Recombination whole(graph, seed);
+    CHECK(whole.run(1000, [] { return true; }) == 0);
+    const auto steps = whole.run(1'000'000, [] { return false; });
+    REQUIRE(planted.allows(whole.solution().value()));
+    longest = std::max(longest, steps);
+
+    csp::detail::Recombination broken(graph, seed);
+    for (auto left = steps; left > 0;) {
+      REQUIRE(!broken.solution());
+      left -= broken.run(std::min<std::uint64_t>(left, 2500), [] { return false; });
+    }
+    CHECK(broken.solution() == whole.solution());
+  }
+  // The first two children have no parents.
+  CHECK(longest > 3 * 6000);
+}
+
+TEST_CASE("recombination claims no solution where there is none", "[csp]") {
+  csp::Model model;
+  const auto x = model.int_vars(10, 1, 10);
+  model.add(csp::all_different(x));
+  model.set_interchangeable(x, {1, 10});
+  for (const csp::Var var : x) model.add(var != 3);
+  const auto graph = csp::detail::ValueClasses::lower(model).value();
+  csp::detail::Recombination search(graph, 1);
+  CHECK(search.run(260'000, [] { return false; }) == 260'000);
+  CHECK(!search.solution());
+
+  model.add(x[0] != x[1] + 1);
+  CHECK(!csp::detail::ValueClasses::lower(model));
+}
+
+TEST_CASE("local search turns to recombination where values are interchangeable", "[csp]") {
+  int recombined = 0;
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const PlantedGraph planted(seed);
+    const auto result = csp::solve(planted.model, forced_local(2'000'000, seed));
+    CHECK(planted.allows(values_in(result)));
+    recombined += result.stats.kernel == "recombination" ? 1 : 0;
+  }
+  CHECK(recombined > 0);
 }

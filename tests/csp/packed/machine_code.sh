@@ -8,7 +8,7 @@ objdump --disassemble --reloc --demangle --no-show-raw-insn "$1" | awk '
   /^[0-9a-f]+ <.*>:$/ {
     name = $0
     kernel = name ~ /csp::detail::N_(AVX3|AVX2|SSE4)::/ && name !~ /\.cold|std::vector</
-    inner = name ~ /::(assemble|lacking|tabulate|scan_chunks|sample_bits|pass|sweep)[(<]/
+    inner = name ~ /::(multiply_all|partition|lacking|tabulate|scan_chunks|scan_any|carry_over|sample_bits|pass|sweep)[(<]/
     next
   }
   !kernel { next }
@@ -20,7 +20,7 @@ objdump --disassemble --reloc --demangle --no-show-raw-insn "$1" | awk '
   /vpcompress.*\{z\}/ { fault("compresses with zeroing, which waits for its target on Zen 4") }
   /\t(pdep|pext) / { fault("uses pdep or pext, which are microcoded before Zen 3") }
   /\tvp?(gather|scatter)/ { fault("gathers or scatters") }
-  name ~ /N_AVX3::Join::/ && /vpcompressq/ { join++ }
+  name ~ /N_AVX3::Join::/ && /vpcompressd/ { join++ }
   name ~ /N_AVX3::Frontier</ && /vpcompress[dq]/ { frontier++ }
   END {
     if (!join || !frontier) print "the AVX-512 kernels do not use the compress instruction"

@@ -1,7 +1,10 @@
 #include "csp/detail/plan.hpp"
 
+#include <map>
+#include <numeric>
 #include <set>
 
+#include "csp/parallel/detail/ledger.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sample.hpp"
 #include "tests/support/targets.hpp"
@@ -27,6 +30,140 @@ csp::Model latin_squares(int n) {
   csp::Model model = support::latin_square(n);
   model.add_symmetry([n](csp::Choice c) { return csp::Choice{c.var, c.value % n + 1}; });
   return model;
+}
+
+/// Makes one variable a function of another, in one of the ways to say so.
+void add_function(support::Sample& sample, std::size_t from, std::size_t to, csp::Random& random) {
+  const csp::Var x = sample.vars[from];
+  const csp::Var y = sample.vars[to];
+  const auto c = static_cast<csp::Value>(random.below(3));
+  const auto add = [&](csp::ConstraintPtr constraint, auto image) {
+    sample.add(std::move(constraint), std::max(from, to),
+               [=](const support::Values& v) { return v[to] == image(v[from]); });
+  };
+  const auto size = static_cast<csp::Value>(sample.model.domains()[to].size());
+  if (const auto kind = random.below(4); kind == 0) {
+    add(csp::to_constraint(y == x + (c - 1)), [=](csp::Value v) { return v + c - 1; });
+  } else if (kind == 1) {
+    const auto image = [=](csp::Value v) { return (v * v + c) % size; };
+    add(csp::predicate({x, y}, [=](auto v) { return v[1] == image(v[0]); }), image);
+  } else if (size == 2) {
+    add(csp::iff(y == 1, x <= c), [=](csp::Value v) { return v <= c ? 1 : 0; });
+  } else {
+    add(csp::modulo(x + c, size, y), [=](csp::Value v) { return (v + c) % size; });
+  }
+}
+
+/// Views in chains, all-differents that repeat variables, rows of Booleans, and atoms on any.
+support::Sample random_viewed_model(std::uint64_t seed) {
+  csp::Random random(seed);
+  support::Sample sample;
+  std::vector<std::size_t> order(4 + random.below(4));
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::size_t> bits;
+  for (const auto i : order) {
+    const bool is_bit = random.below(5) < 2;
+    sample.add_var(0, is_bit ? 1 : 2 + static_cast<csp::Value>(random.below(3)));
+    if (is_bit) bits.push_back(i);
+  }
+  random.shuffle(order);
+  for (std::size_t i = 2; i < order.size(); ++i) {
+    if (random.below(2) == 0) add_function(sample, order[random.below(i)], order[i], random);
+  }
+  for (auto left = 1 + random.below(2); left > 0; --left) {
+    std::vector<std::size_t> indices;
+    support::Values offsets;
+    for (auto terms = 2 + random.below(3); terms > 0; --terms) {
+      indices.push_back(random.below(order.size()));
+      offsets.push_back(static_cast<csp::Value>(random.below(4)));
+    }
+    sample.add_all_different(indices, offsets);
+  }
+  for (auto left = random.below(3); left > 0 && bits.size() > 1; --left) {
+    random.shuffle(bits);
+    const std::vector row(bits.begin(), bits.begin() + 2 + random.below(bits.size() - 1));
+    csp::Linear sum;
+    for (const auto i : row) sum += sample.vars[i];
+    const int least = static_cast<int>(random.below(2));
+    sample.add(least == 1 ? csp::to_constraint(sum == 1) : csp::to_constraint(sum <= 1),
+               std::ranges::max(row), [=](const support::Values& v) {
+                 const auto ones = std::ranges::count_if(row, [&](auto i) { return v[i] == 1; });
+                 return least <= ones && ones <= 1;
+               });
+  }
+  if (random.below(2) == 0) {
+    sample.add_unary(order.back(), csp::Relation(random.below(2) * random.below(4)), 1);
+  }
+  return sample;
+}
+
+/// A Boolean for each turn of a few shapes on two rings. Each place of the first ring is covered
+/// once, and each of the second at most once.
+struct RingCover {
+  explicit RingCover(std::uint64_t seed) {
+    csp::Random random(seed);
+    size = 3 + static_cast<unsigned>(random.below(6));
+    for (auto left = 2 + random.below(3); left > 0; --left) {
+      std::vector<unsigned> places(1 + random.below(3));
+      for (auto& place : places) place = random.below(random.below(4) == 0 ? 2 * size : size);
+      for (unsigned turn = 0; turn < size; ++turn) {
+        shapes.push_back(0);
+        for (const auto place : places) shapes.back() |= 1U << turned(place, turn);
+      }
+    }
+    used = model.bool_vars(shapes.size());
+    for (unsigned place = 0; place < 2 * size; ++place) {
+      csp::Linear sum;
+      for (std::size_t i = 0; i < shapes.size(); ++i) {
+        if ((shapes[i] >> place & 1) != 0) sum += used[i];
+      }
+      model.add(place < size ? csp::to_constraint(sum == 1) : csp::to_constraint(sum <= 1));
+    }
+    model.add_symmetry([this](csp::Choice c) {
+      return csp::Choice{used[turned(c.var.index(), 1)], c.value};
+    });
+    extend(0, 0, 0);
+  }
+
+  [[nodiscard]] unsigned turned(unsigned place, unsigned turn) const {
+    return place / size * size + (place + turn) % size;
+  }
+
+  void extend(unsigned next, unsigned covered, std::uint64_t chosen) {
+    if (next < shapes.size()) {
+      extend(next + 1, covered, chosen);
+      if ((covered & shapes[next]) != 0) return;
+      extend(next + 1, covered | shapes[next], chosen | std::uint64_t{1} << next);
+    } else if (std::countr_one(covered) >= static_cast<int>(size)) {
+      ++solutions;
+      std::vector<std::uint64_t> images(size);
+      for (unsigned i = 0; i < shapes.size() * size; ++i) {
+        images[i % size] |= (chosen >> i / size & 1) << turned(i / size, i % size);
+      }
+      classes += chosen == std::ranges::min(images) ? 1 : 0;
+    }
+  }
+
+  unsigned size;
+  std::vector<unsigned> shapes;
+  csp::Model model;
+  std::vector<csp::Var> used;
+  std::uint64_t solutions = 0;
+  std::uint64_t classes = 0;
+};
+
+/// Counts by the fine units that a recipe of the cover kernel gives when it is read back.
+csp::Count count_by_recalled_covers(const csp::Model& model) {
+  using csp::detail::Form;
+  csp::Budget budget;
+  const Form form = std::get<Form>(Form::lower(model, budget));
+  const auto symmetries = verify_symmetries(model, form, budget);
+  const auto fit = choose_kernel(form, model.variables(), {Kernel::cover}, true, budget);
+  const auto job = packed_job(form, symmetries, std::get<0>(fit), {true}, {budget});
+  const auto recipe = job->recipe();
+  const auto again = packed_job(form, symmetries, std::get<0>(fit), {true, &recipe}, {budget});
+  REQUIRE(cut_digest(*again) == cut_digest(*job));
+  return run_job(*again, {budget}).solutions;
 }
 
 }  // namespace
@@ -150,4 +287,123 @@ TEST_CASE("classes are the orbits of the symmetries that hold", "[csp]") {
       CHECK(support::listed(sample.model, options) == std::vector(least.begin(), least.end()));
     }
   }
+}
+
+TEST_CASE("views, repeated variables and rows of Booleans count as brute force does", "[csp]") {
+  std::map<std::string, int> ran;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    CAPTURE(seed);
+    auto sample = random_viewed_model(seed);
+    const auto expected = sample.brute_force();
+    // It seldom holds.
+    sample.model.add_symmetry([&](csp::Choice c) {
+      return csp::Choice{c.var, sample.model.domains()[c.var.index()].max - c.value};
+    });
+    const auto threads = static_cast<unsigned>(1 + seed % 3);
+    for (const auto kernel : {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover}) {
+      const auto result = count_with(kernel, sample.model, threads);
+      REQUIRE((result || kernel != Kernel::cover));
+      if (!result) continue;
+      REQUIRE(result->solutions == expected.size());
+      ++ran[std::string(result->stats.kernel)];
+    }
+    REQUIRE(csp::count(sample.model, {.threads = threads}).solutions == expected.size());
+    REQUIRE(csp::count(sample.model, {csp::Method::packed, 1}).solutions == expected.size());
+    REQUIRE(support::listed(sample.model, {.threads = 1, .lexicographic = true}) == expected);
+
+    std::set<support::Values> starts;
+    for (const auto& values : expected) starts.emplace(values.begin(), values.end() - 2);
+    csp::Options shown{.threads = 1};
+    shown.distinct.emplace(sample.vars.begin(), sample.vars.end() - 2);
+    REQUIRE(csp::count(sample.model, shown).solutions == starts.size());
+  }
+  CHECK(ran["cover"] > 300);
+  CHECK(ran["lanes"] > 30);
+}
+
+TEST_CASE("a given view ties nothing to the variable that it follows", "[csp]") {
+  csp::Model model;
+  const auto x = model.int_vars(3, 0, 5);
+  model.add(csp::modulo(x[0], 3, x[1]));
+  model.add(x[1] == 1);
+  model.add(x[1] != x[2]);
+  CHECK(csp::count(model, {csp::Method::packed}).solutions == 2 * 5);
+}
+
+TEST_CASE("a long chain of views is left to the search", "[csp]") {
+  for (const bool rising : {false, true}) {
+    csp::Model model;
+    auto x = model.int_vars(5000, 0, 2);
+    if (!rising) std::ranges::reverse(x);
+    for (std::size_t i = 1; i < x.size(); ++i) model.add(x[i] == x[i - 1]);
+    const auto result = csp::count(model, {.threads = 1});
+    CHECK(result.solutions == 3);
+    CHECK(result.stats.method == csp::Method::search);
+  }
+}
+
+TEST_CASE("a run that stops while views are read has no answer, and no error", "[csp]") {
+  std::atomic<bool> cancel = false;
+  int calls = 0;
+  csp::Model model;
+  const auto x = model.int_vars(2, 0, 9);
+  model.add(csp::predicate(x, [&](auto v) {
+    cancel = ++calls >= 5;
+    return v[0] == v[1];
+  }));
+  model.add_symmetry([](csp::Choice c) { return csp::Choice{c.var, 9 - c.value}; });
+  const csp::Options options{
+      .method = csp::Method::packed, .limits = {.cancel = &cancel}, .up_to_symmetry = true};
+  CHECK(csp::count(model, options).status == csp::Status::unknown);
+  CHECK(calls == 5);
+}
+
+TEST_CASE("exact covers agree with brute force, under right and wrong symmetries", "[csp]") {
+  int symmetric = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    RingCover ring(seed);
+    const auto threads = static_cast<unsigned>(1 + seed % 4);
+    const csp::Options classes{.threads = threads, .up_to_symmetry = true};
+    REQUIRE(csp::count(ring.model, classes).solutions == ring.classes);
+    if (ring.solutions < 500) REQUIRE(support::listed(ring.model, classes).size() == ring.classes);
+
+    // A reflection, which holds for shapes that are their own mirror image, and a swap of two.
+    ring.model.add_symmetry([&](csp::Choice c) {
+      const auto i = c.var.index();
+      const auto reflected = ring.turned(i, 2 * (ring.size - i % ring.size));
+      return csp::Choice{ring.used[seed % 3 > 0 ? reflected : i < 2 ? 1 - i : i], c.value};
+    });
+    const auto result = count_with(Kernel::cover, ring.model, threads).value();
+    REQUIRE(result.solutions == ring.solutions);
+    symmetric += result.stats.symmetries > 1 && ring.solutions > 0 ? 1 : 0;
+    REQUIRE(csp::count(ring.model, {.threads = threads}).solutions == ring.solutions);
+    REQUIRE(count_by_recalled_covers(ring.model) == ring.solutions);
+    if (seed % 10 > 0) continue;
+    REQUIRE(csp::count(ring.model, {.long_count = csp::LongCount{}}).solutions == ring.solutions);
+  }
+  CHECK(symmetric > 5);
+}
+
+TEST_CASE("the cover kernel merges partial covers, and counts beyond 64 bits", "[csp]") {
+  // Dominoes on 10 by 10 (OEIS A004003).
+  csp::Model dominoes;
+  std::array<csp::Linear, 100> on_square;
+  for (std::size_t at = 0; at < 100; ++at) {
+    for (const std::size_t other : {at % 10 < 9 ? at + 1 : 100, at + 10}) {
+      if (other >= 100) continue;
+      const csp::Var used = dominoes.bool_var();
+      on_square[at] += used;
+      on_square[other] += used;
+    }
+  }
+  for (const auto& sum : on_square) dominoes.add(sum == 1);
+  const auto result = csp::count(dominoes, {.threads = 2});
+  CHECK(result.solutions == 258'584'046'368);
+  CHECK(result.stats.kernel == "cover");
+
+  csp::Model free;
+  free.int_vars(22, 1, 8);
+  CHECK(count_with(Kernel::cover, free, 1).value().solutions ==
+        csp::Count::product(std::vector<csp::Count>(22, 8)));
 }

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "csp/constraints/detail/propagators.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sample.hpp"
 
@@ -176,4 +177,76 @@ TEST_CASE("one branch for each value wakes the watchers of both bounds on the la
                              .value_order = csp::value_order("random")})
               .solutions == 4);
   }
+}
+
+TEST_CASE("fusing all-differents changes neither the solutions nor the nodes", "[csp]") {
+  int fused = 0;
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const auto up_to = [&](int most) { return static_cast<csp::Value>(random.below(most + 1)); };
+    csp::Model model;
+    // Some domains lie across a multiple of 64, and some are too far apart for one word.
+    const csp::Value least = up_to(140) - 70;
+    const csp::Value span = seed % 4 == 0 ? 54 + up_to(10) : 3 + up_to(4);
+    std::vector<csp::Var> x(3 + random.below(5));
+    for (auto& var : x) var = model.int_var(least + up_to(1), least + span);
+    for (int groups = 0; groups < 3; ++groups) {
+      random.shuffle(x);
+      std::vector<csp::Term> terms(x.begin(), x.end());
+      for (auto& term : terms) term = term + up_to(3);
+      model.add(csp::all_different(terms, csp::Consistency(random.below(3))));
+    }
+    model.add(x[0] + x[1] <= 2 * x[2] + 1);
+    if (seed % 3 == 0) model.add(x[0] == least + 1);
+
+    auto propagators = csp::strategy("default").look_ahead(model);
+    const auto before = propagators.size();
+    csp::detail::fuse_all_differents(propagators, model.domains());
+    fused += propagators.size() == before - 2 ? 1 : 0;
+
+    // A search that is observed fuses nothing.
+    const auto search = [&](csp::Observer* observer) {
+      csp::Options options{.limits = {.steps = 400},
+                           .var_order = csp::var_order(seed % 2 == 0 ? "dom" : "input"),
+                           .value_order = csp::value_order(seed % 5 == 0 ? "max" : "min")};
+      options.observer = observer;
+      std::vector<support::Values> found;
+      const auto keep = [&](const csp::Solution& solution) {
+        found.emplace_back(solution.values().begin(), solution.values().end());
+        return true;
+      };
+      const auto stats = csp::solutions(model, keep, options).stats;
+      return std::tuple(found, stats.nodes, stats.failures);
+    };
+    csp::Observer idle;
+    REQUIRE(search(nullptr) == search(&idle));
+  }
+  CHECK(fused > 90);
+  CHECK(fused < 120);
+}
+
+TEST_CASE("Hall intervals prune alike in one word, in two, and in none", "[csp]") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    std::optional<std::uint64_t> nodes;
+    // The far variable only widens the range of all values.
+    for (const csp::Value far : {20, -62, 62, 63, -100, 126, 127, 1000}) {
+      CAPTURE(seed, far);
+      csp::Random random(seed);
+      support::Sample sample;
+      for (int i = 0; i < 6; ++i) {
+        const auto least = i == 0 ? 0 : static_cast<csp::Value>(random.below(5));
+        sample.add_var(least, least + static_cast<csp::Value>(random.below(4)));
+      }
+      sample.add_var(far, far);
+      sample.add_all_different({0, 1, 2, 3, 4, 5, 6}, support::Values(7), csp::Consistency::bounds);
+      const auto result = csp::count(sample.model, {.strategy = csp::strategy("default")});
+      REQUIRE(result.solutions == sample.brute_force().size());
+      if (!nodes) nodes = result.stats.nodes;
+      REQUIRE(result.stats.nodes == nodes);
+    }
+  }
+  csp::Model empty;
+  empty.add(csp::all_different(std::vector<csp::Term>{}, csp::Consistency::bounds));
+  CHECK(csp::count(empty, {csp::Method::search}).solutions == 1);
 }

@@ -3,6 +3,7 @@
 
 #include "problems/colouring/check.hpp"
 #include "problems/colouring/colour.hpp"
+#include "problems/colouring/detail/cliques.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/data.hpp"
 #include "tests/support/sample.hpp"
@@ -26,6 +27,20 @@ std::size_t colourings_by_brute_force(std::size_t size, const std::vector<colour
     if (a != b) sample.add_all_different({a, b}, {0, 0});
   }
   return sample.brute_force().size();
+}
+
+std::uint32_t grown_bound(const colouring::Graph& graph) {
+  using colouring::detail::Peeling;
+  return colouring::detail::mycielski_bound(graph, greedy_cliques(graph, Peeling(graph)));
+}
+
+/// Mycielski's construction, which adds no triangle and needs one colour more.
+void grow_mycielski(colouring::Vertex& size, std::vector<colouring::Edge>& edges) {
+  for (const auto& [a, b] : std::vector(edges)) {
+    edges.insert(edges.end(), {{a, size + b}, {b, size + a}});
+  }
+  for (colouring::Vertex v = 0; v < size; ++v) edges.emplace_back(size + v, 2 * size);
+  size = 2 * size + 1;
 }
 
 }  // namespace
@@ -136,4 +151,36 @@ TEST_CASE("local search finds a colouring that was planted", "[problems]") {
   const auto unproven = minimise(cycle, {.method = csp::Method::local}, 1000);
   CHECK(unproven.status == csp::Status::solved);
   CHECK(unproven.colours == 3);
+}
+
+TEST_CASE("the Mycielski bound never exceeds the chromatic number", "[problems]") {
+  int beyond_cliques = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    colouring::Vertex size = 3 + seed % 2;
+    std::vector<colouring::Edge> edges{{0, 1}, {1, 2}, {random.below(size), random.below(size)}};
+    grow_mycielski(size, edges);
+    random.shuffle(edges);
+    edges.resize(edges.size() - random.below(3));
+    for (auto left = random.below(seed % 4 * 6 + 1); left > 0; --left) {
+      edges.emplace_back(random.below(size), random.below(size));
+    }
+    std::erase_if(edges, [](auto edge) { return edge.first == edge.second; });
+    const colouring::Graph graph(size, edges);
+    const auto bound = grown_bound(graph);
+    REQUIRE(colourings_by_brute_force(size, edges, static_cast<int>(bound) - 1) == 0);
+    const auto cliques = greedy_cliques(graph, colouring::detail::Peeling(graph));
+    beyond_cliques += bound > cliques.front().size() ? 1 : 0;
+  }
+  CHECK(beyond_cliques > 5);
+}
+
+TEST_CASE("Mycielski's graphs are proven without triangles", "[problems]") {
+  colouring::Vertex size = 2;
+  std::vector<colouring::Edge> edges{{0, 1}};
+  for (std::uint32_t colours = 3; colours <= 6; ++colours) {
+    grow_mycielski(size, edges);
+    CHECK(grown_bound({size, edges}) == colours);
+  }
 }

@@ -109,3 +109,56 @@ TEST_CASE("an answer is read as people write it", "[problems]") {
   CHECK_THROWS_WITH(answers_in("2 4 l 3\n3 1 4 2\n"), "answer.txt:1: 'l' is not a column number");
   CHECK_THROWS_WITH(answers_in("\n"), "answer.txt: holds no answer");
 }
+
+TEST_CASE("queens on a torus and with knights' moves have the published counts", "[problems]") {
+  struct Known {
+    queens::Board board;
+    std::uint64_t solutions;
+    std::uint64_t classes;
+  };
+  // OEIS A051906 and A053994 for the torus, and A051223 and A051224 for the knights.
+  for (const auto& [board, solutions, classes] : {Known{{.size = 1, .torus = true}, 1, 1},
+                                                  {{.size = 2, .torus = true}, 0, 0},
+                                                  {{.size = 5, .torus = true}, 10, 1},
+                                                  {{.size = 7, .torus = true}, 28, 1},
+                                                  {{.size = 9, .torus = true}, 0, 0},
+                                                  {{.size = 11, .torus = true}, 88, 2},
+                                                  {{.size = 13, .torus = true}, 4524, 11},
+                                                  {{.size = 1, .knights = true}, 1, 1},
+                                                  {{.size = 9, .knights = true}, 0, 0},
+                                                  {{.size = 10, .knights = true}, 4, 1},
+                                                  {{.size = 11, .knights = true}, 44, 6},
+                                                  {{.size = 12, .knights = true}, 156, 22},
+                                                  {{.size = 13, .knights = true}, 1876, 239},
+                                                  {{.size = 14, .knights = true}, 5180, 653}}) {
+    CAPTURE(board.size, board.torus);
+    const auto model = queens::model(board);
+    const auto all = csp::count(model);
+    CHECK(all.solutions == solutions);
+    if (board.size > 10) CHECK(all.stats.method == csp::Method::packed);
+    CHECK(csp::count(model, {.up_to_symmetry = true}).solutions == classes);
+    if (board.size > 11) continue;
+    CHECK(support::listed(model, {.up_to_symmetry = true}).size() == classes);
+    CHECK(csp::count(model, {csp::Method::search}).solutions == solutions);
+  }
+}
+
+TEST_CASE("the model and the checker agree on a torus and with knights' moves", "[problems]") {
+  // Each of these is among the solutions of the plain board.
+  const auto plain = support::listed(queens::model({11}), {.lexicographic = true});
+  for (int variant = 0; variant < 9; ++variant) {
+    CAPTURE(variant);
+    queens::Board board{.size = 11, .torus = variant % 3 > 0, .knights = variant % 3 < 2};
+    if (variant / 3 == 1) board.placed = {{2, 6}};
+    if (variant / 3 == 2) board.blocked = {{3, 4}, {4, 3}, {11, 11}};
+    auto expected = plain;
+    std::erase_if(expected, [&](const auto& one) { return !queens::faults(board, one).empty(); });
+    REQUIRE(!expected.empty());
+    const auto model = queens::model(board);
+    auto found = support::listed(model, {.lexicographic = true});
+    for (auto& values : found) values.resize(11);
+    CHECK(found == expected);
+    CHECK(csp::count(model).solutions == expected.size());
+  }
+  CHECK(!queens::faults({.size = 2, .knights = true}, support::Values{INT64_MIN, INT64_MAX}).empty());
+}
