@@ -68,11 +68,12 @@ class FixedBy final : public Constraint {
 }  // namespace
 
 std::span<const Permutation> proper_symmetries(const Call& call) {
-  if (call.model.symmetries().empty()) return {};
+  if (call.model.symmetries().empty() || (!call.plan.form && call.budget.stopped())) return {};
   if (!call.plan.form) {
     throw Error(
         "symmetries can be verified, as classes need, only in a model of all-different, not-equal, "
-        "at most one, and constraints on one variable, with at most 2^21 values in all");
+        "at most one, exactly one, and functions of or constraints on one variable, with at most "
+        "2^21 values in all");
   }
   if (call.plan.form->infeasible()) return {};
   const SymmetryGroup& group = call.plan.symmetries;

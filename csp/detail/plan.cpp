@@ -116,7 +116,7 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
 
   auto lowered = Form::lower(model, budget);
   if (auto* misfit = std::get_if<Misfit>(&lowered)) {
-    if (wanted) decline_packed(plan, options, std::move(misfit->reason));
+    if (wanted && !budget.stopped()) decline_packed(plan, options, std::move(misfit->reason));
     return;
   }
   const Form& form = plan.form.emplace(std::get<Form>(std::move(lowered)));
@@ -339,7 +339,7 @@ Fit<LaneModel> plan_batch(const Model& model, const Options& options, const Budg
     return LaneModel::plan(model, std::get<Form>(form));
   }();
   if (const auto* misfit = std::get_if<Misfit>(&lanes)) {
-    refuse_if_forced(options, misfit->reason);
+    if (!budget.stopped()) refuse_if_forced(options, misfit->reason);
   } else if (options.method == Method::automatic && !std::get<LaneModel>(lanes).sweep().all_exact) {
     return Misfit{"a variable is in no all-different that needs all its values"};
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <iostream>
 #include <map>
+#include <stdexcept>
 #include <string>
 
 #include "csp/csp.hpp"
@@ -39,8 +40,9 @@ std::map<Placement, csp::Var> placements(csp::Model& model, int height, int widt
 
 int main(int argc, char** argv) try {
   const int height = argc > 1 ? std::stoi(argv[1]) : 6;
+  if (height < 1 || 60 % height != 0) throw std::invalid_argument("the height must divide 60");
   csp::Model model;
-  const int width = 60 / std::clamp(height, 1, 60);
+  const int width = 60 / height;
   const auto laid = placements(model, height, width);
   std::array<csp::Linear, 12> of_piece;
   std::array<csp::Linear, 60> on_square;

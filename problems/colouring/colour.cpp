@@ -95,10 +95,12 @@ class Bounds {
     return take(csp::solve(question, complete_options(turn, core.size())), core, colours);
   }
 
-  /// Once the first rounds have failed, looks in the graph for what needs many colours.
-  void bound_by_subgraph(Turn turn) {
-    if (turn.number != 6 || wants_plain_model(options_)) return;
-    best_.lower_bound = std::max(best_.lower_bound, detail::mycielski_bound(graph_, cliques_));
+  /// Once the first rounds have failed, looks in the graph for what needs many colours. Returns
+  /// whether the bound moved.
+  bool bound_by_subgraph(Turn turn) {
+    if (turn.number != 6 || wants_plain_model(options_)) return false;
+    const auto bound = std::max(best_.lower_bound, detail::mycielski_bound(graph_, cliques_));
+    return std::exchange(best_.lower_bound, bound) != bound;
   }
 
   /// Asks local search, from the best colouring less its smallest classes. Returns whether a bound
@@ -325,7 +327,7 @@ Result minimise(const Graph& graph, const csp::Options& options,
     while (open() && bounds.repair(best.colours - 1, turn)) moved();
   };
   bounds.take_turns(open, local, [&](Turn turn) {
-    bounds.bound_by_subgraph(turn);
+    if (open() && bounds.bound_by_subgraph(turn)) moved();
     while (open() && bounds.ask(best.colours - 1, turn)) moved();
     while (open() && best.lower_bound + 1 < best.colours && bounds.ask(best.lower_bound, turn))
       moved();

@@ -1,6 +1,7 @@
 #include "problems/queens/check.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "problems/common/error.hpp"
@@ -47,9 +48,10 @@ void find_leaps(std::size_t count, const Queen& queen, const Board& board, Fault
     for (std::size_t j = i + 1; j < count; j = j == i + 2 ? std::max(j + 1, count - 2) : j + 1) {
       const Square a = queen(i);
       const Square b = queen(j);
+      if (!on_board(a, n) || !on_board(b, n)) continue;
       const bool leap = (apart(a.row, b.row, 1) && apart(a.column, b.column, 2)) ||
                         (apart(a.row, b.row, 2) && apart(a.column, b.column, 1));
-      if (!leap || !on_board(a, n) || !on_board(b, n)) continue;
+      if (!leap) continue;
       found.add([&] {
         return fmt::format("the queens on {} and {} attack each other as knights", name(a, n),
                            name(b, n));

@@ -32,6 +32,7 @@ void declare_symmetries(Board board, std::vector<csp::Var> vars, csp::Model& mod
     };
     if (!keeps(board.placed) || !keeps(board.blocked)) continue;
     model.add_symmetry([column, way, n](csp::Choice queen) {
+      if (queen.var.index() >= column->size()) return queen;
       const Square image = turned({queen.var.index() + 1, queen.value}, way, n);
       return csp::Choice{(*column)[image.row - 1], image.column};
     });

@@ -79,7 +79,8 @@ TEST_CASE("the example programs print the published counts", "[apps]") {
   CHECK(shell.output("for n in 1 5 6 13; do example-torus $n; done") == "1\n10\n0\n4524\n");
   CHECK(shell.output("for n in 1 9 12 13; do example-superqueens $n; done") == "1\n0\n156\n1876\n");
   CHECK(shell.output("for n in 1 3 6 7 8; do example-langford $n; done") == "0\n1\n0\n26\n150\n");
-  CHECK(shell.output("for n in 0 3 100; do example-pentominoes $n; done") == "0\n2\n0\n");
+  CHECK(shell.output("for n in 1 3; do example-pentominoes $n; done") == "0\n2\n");
+  CHECK(shell.run("example-pentominoes 100").status == 2);
 }
 
 TEST_CASE("the example programs count larger boards", "[slow]") {

@@ -25,6 +25,7 @@ class HallIntervals final : public Propagator {
   }
 
   bool propagate(Store& store) override {
+    if (terms_.empty()) return true;
     Interval values{INT64_MAX, INT64_MIN};
     for (const Term term : terms_) {
       values = {std::min(values.min, store.min(term)), std::max(values.max, store.max(term))};

@@ -280,6 +280,7 @@ class CoverJob final : public CountJob {
     for (; depth_ < most_depth && (recipe != nullptr || prefixes.size() < 16 * units - 15);
          ++depth_) {
       for (const Partial& prefix : std::exchange(prefixes, {})) {
+        if (run.budget.stopped()) break;
         if (const auto layer = prefix.items.first_missing(); layer < layers_.size()) {
           layers_[layer].extend({&prefix, 1},
                                 [&](const Partial& next) { prefixes.push_back(next); });

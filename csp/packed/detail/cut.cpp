@@ -10,7 +10,7 @@
 namespace csp::detail {
 namespace {
 
-// At 16 bytes an entry, the four tables stay within 2 GiB.
+// At up to four words an entry, the four tables stay within 2 GiB.
 constexpr double max_quarter_entries = 32e6;
 constexpr double max_half_patterns = 8e6;
 

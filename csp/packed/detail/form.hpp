@@ -48,7 +48,8 @@ class Form {
     bool required = false;
   };
 
-  /// Also kills the choices that a forced one rules out. If the run stops, the form is still right.
+  /// Also kills the choices that a forced one rules out. If the run stops, the form is still right,
+  /// but a model may misfit that would have fitted.
   static Fit<Form> lower(const Model& model, const Budget& budget);
 
   [[nodiscard]] bool infeasible() const { return infeasible_; }

@@ -209,7 +209,9 @@ class Block {
 #pragma GCC unroll 8
     for (int chunk = 0; chunk < (Chunks == 0 ? chunks : Chunks); ++chunk) {
       // Ten chunks use up all but three bits of two words.
-      if (Chunks == 0 && chunk == 10) bits = bits >> 60 | std::uint64_t{query[2 * stride]} << 4;
+      if (Chunks == 0 && chunk == 10) {
+        bits = bits >> 60 | (width_ > 2 * word_bits ? std::uint64_t{query[2 * stride]} << 4 : 0);
+      }
       constexpr int to_bytes = std::countr_zero(row_words * sizeof(Word));
       const int first = 1 + (chunk < 10 ? chunk : chunk - 10) * chunk_bits;
       const auto offset = std::rotr(bits, first - to_bytes) & (63 << to_bytes);

@@ -1,7 +1,7 @@
 #include "csp/packed/detail/leans.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 namespace csp::detail {
 
@@ -122,7 +122,8 @@ std::uint32_t Leans::of_key(Subset first, Subset second) const {
     const int sign = (first >> resource & 1) != 0 ? 1 : -1;
     for (const std::size_t i : {0, 1}) leans[i] += sign * of_resource_[resource][i];
   });
-  return std::min(level(leans[0]), level(leans[1]));
+  // A key without solutions may come out higher than any half can.
+  return std::min({level(leans[0]), level(leans[1]), levels_ - 1});
 }
 
 void Leans::describe(Digest& digest) const {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
+#include <numeric>
+#include <utility>
 
 #include "csp/base/detail/lists.hpp"
 #include "csp/core/call.hpp"
@@ -13,13 +14,17 @@ namespace csp::detail {
 
 class Form::Reader final : public StructureReader {
  public:
-  Reader(const Model& model, const Budget& budget, Form& form) : form_(form) {
+  Reader(const Model& model, const Budget& budget, Form& form) : budget_(budget), form_(form) {
     for (const auto& constraint : model.constraints()) {
       if (constraint->decompose(*this) || misfit_ != nullptr) continue;
-      if (budget.stopped() || (!read_row(*constraint) && !read_function(*constraint))) tied({});
+      if (!read_row(*constraint) && !read_function(*constraint)) tied({});
+      if (budget.stopped()) misfit_ = "the run stopped while its functions were read";
     }
-    if (misfit_ != nullptr) return;
-    for (const auto& view : views_) kill_sources(view.first);
+    for (const auto& view : views_) {
+      if (misfit_ == nullptr) kill_sources(view.first);
+    }
+    // A fixed variable ties no components together, so it must take its resources itself.
+    std::erase_if(views_, [&](const auto& view) { return form_.live_count_[view.first] == 1; });
     for (const auto& terms : all_differents_) add_all_different(terms);
     for (const auto& row : rows_) add_row(row);
   }
@@ -41,8 +46,6 @@ class Form::Reader final : public StructureReader {
 
   void all_different(std::span<const Term> terms) override {
     if (terms.size() < 2 || misfit_ != nullptr) return;
-    for (const Term term : terms) takings_ += form_.width(term.var().index());
-    if (takings_ > max_takings) misfit_ = "it has too many constraints";
     all_differents_.emplace_back(terms.begin(), terms.end());
   }
 
@@ -50,6 +53,7 @@ class Form::Reader final : public StructureReader {
   /// A choice counts once for each resource that it takes.
   static constexpr std::uint64_t max_takings = 1 << 23;
   static constexpr std::uint64_t max_tuples = 1 << 14;
+  static constexpr int longest_chain = 16;
   static constexpr std::uint32_t none = UINT32_MAX;
 
   struct View {
@@ -69,6 +73,13 @@ class Form::Reader final : public StructureReader {
     Piece piece;
     Value zero;
   };
+
+  /// Returns whether the model still fits.
+  bool count_takings(std::uint64_t more) {
+    takings_ += more;
+    if (takings_ > max_takings) misfit_ = "it has too many constraints";
+    return misfit_ == nullptr;
+  }
 
   /// Reads a sum of two-valued variables that may exceed its least value by one step, or must.
   bool read_row(const Constraint& constraint) {
@@ -110,7 +121,7 @@ class Form::Reader final : public StructureReader {
                                                 : var.index() == y ? of_y
                                                                    : 0);
       });
-      return constraint.holds(values);
+      return !budget_.stopped() && constraint.holds(values);
     };
     if (x != y) {
       return read_view(y, x, holds) || read_view(x, y, [&](auto a, auto b) { return holds(b, a); });
@@ -123,7 +134,8 @@ class Form::Reader final : public StructureReader {
 
   /// Succeeds if `holds(number of source, number of var)` leaves `var` no choice.
   bool read_view(std::uint32_t var, std::uint32_t source, const auto& holds) {
-    if (form_.is_view(var) || base_of(source) == var) return false;
+    const auto base = base_of(source);
+    if (form_.is_view(var) || base == var || base == none) return false;
     View view{source, std::vector(form_.width(source), none)};
     for (std::uint32_t i = 0; i < form_.width(source); ++i) {
       for (std::uint32_t j = 0; j < form_.width(var); ++j) {
@@ -135,9 +147,12 @@ class Form::Reader final : public StructureReader {
     return true;
   }
 
-  /// The variable at the end of a chain of views.
+  /// The variable at the end of a chain of views, or `none` if the chain is too long.
   [[nodiscard]] std::uint32_t base_of(std::uint32_t var) const {
-    while (form_.is_view(var)) var = views_.at(var).source;
+    for (int length = 0; views_.contains(var); ++length) {
+      if (length == longest_chain) return none;
+      var = views_.at(var).source;
+    }
     return var;
   }
 
@@ -145,7 +160,7 @@ class Form::Reader final : public StructureReader {
   [[nodiscard]] std::vector<std::uint32_t> numbers_of(std::uint32_t var) const {
     std::vector<std::uint32_t> numbers(form_.width(var));
     std::iota(numbers.begin(), numbers.end(), 0U);
-    for (; form_.is_view(var); var = views_.at(var).source) {
+    for (; views_.contains(var); var = views_.at(var).source) {
       auto composed = views_.at(var).numbers;
       for (auto& number : composed) number = number == none ? none : numbers[number];
       numbers = std::move(composed);
@@ -155,7 +170,12 @@ class Form::Reader final : public StructureReader {
 
   /// Kills the base's choices that leave the view no value.
   void kill_sources(std::uint32_t view) {
-    auto choice = form_.first_choice(base_of(view));
+    const auto base = base_of(view);
+    if (base == none) {
+      misfit_ = "it has a long chain of variables that are functions of each other";
+      return;
+    }
+    auto choice = form_.first_choice(base);
     for (const auto number : numbers_of(view)) {
       if (number == none || !form_.live(form_.first_choice(view) + number)) form_.kill(choice);
       ++choice;
@@ -183,15 +203,23 @@ class Form::Reader final : public StructureReader {
     }
   }
 
+  bool has_room_for(std::uint32_t var) {
+    return misfit_ == nullptr && count_takings(form_.width(base_of(var)));
+  }
+
   void add_all_different(std::span<const Term> terms) {
     std::vector<Stretch> stretches;
-    for (const Term term : terms) add_stretches(term, stretches);
+    for (const Term term : terms) {
+      if (!has_room_for(term.var().index())) return;
+      add_stretches(term, stretches);
+    }
     add_group(std::move(stretches), false);
   }
 
   void add_row(const Row& row) {
     std::vector<Stretch> stretches;
     for (const auto var : row.vars) {
+      if (!has_room_for(var)) return;
       const auto numbers = numbers_of(var);
       for (std::uint32_t i = 0; i < numbers.size(); ++i) {
         if (numbers[i] != 1) continue;
@@ -220,7 +248,9 @@ class Form::Reader final : public StructureReader {
       group.plain = group.plain && piece.end - piece.first == form_.width(piece.var);
       for (auto other = own.rbegin(); other != own.rend() && other->group == piece.group; ++other) {
         group.plain = false;
-        if (other->first_resource != piece.first_resource) continue;
+        const bool overlaps = other->first_resource == piece.first_resource;
+        if (!count_takings(overlaps ? piece.end - piece.first : 1)) return;
+        if (!overlaps) continue;
         // These choices would take one resource twice.
         for (auto i = piece.first; i < piece.end; ++i) {
           if (other->has(i)) form_.kill(form_.first_choice(piece.var) + i);
@@ -234,6 +264,7 @@ class Form::Reader final : public StructureReader {
     form_.groups_.push_back(std::move(group));
   }
 
+  const Budget& budget_;
   Form& form_;
   std::map<std::uint32_t, View> views_;
   std::vector<std::vector<Term>> all_differents_;

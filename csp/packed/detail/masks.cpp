@@ -35,12 +35,13 @@ Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
     if (!source.plain && (pairs += list.size() * list.size()) > 1 << 22) {
       return Misfit{"it has too many constraints"};
     }
-    if (std::ranges::any_of(list, [](const Member& m) { return m.values != ~Mask{0}; }) ||
-        std::ranges::adjacent_find(list, {}, &Member::var) == list.end()) {
+    if (source.plain ||
+        std::ranges::any_of(list, [](const Member& m) { return m.values != ~Mask{0}; })) {
       if (list.size() > 1) masks.add_group(std::move(list), source);
       continue;
     }
-    // Stated pair by pair, a group that repeats a variable is plain.
+    // Stated pair by pair, a group that repeats a variable is plain. Checkpoints rest on that even
+    // where the repeated variable is fixed.
     for (auto a = list.begin(); a != list.end(); ++a) {
       for (auto b = a + 1; b != list.end(); ++b) {
         if (a->var != b->var) masks.add_group({*a, *b}, source);

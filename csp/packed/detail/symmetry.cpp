@@ -72,14 +72,14 @@ class SymmetryVerifier {
       }
       if (!all_in_conflict(clique)) return false;
     }
-    std::array<std::set<Clique>, 2> required;
+    std::array<std::set<std::set<std::uint32_t>>, 2> required;
     for (const Form::Group& group : form_.groups()) {
-      auto cliques = takers(group, [&](std::uint32_t c) { return images[c]; });
+      const auto cliques = takers(group, [&](std::uint32_t c) { return images[c]; });
       if (!std::ranges::all_of(cliques, [&](auto& c) { return all_in_conflict(c); })) return false;
       if (!group.required) continue;
-      std::ranges::sort(cliques.front());
-      required[0].insert(cliques.front());
-      required[1].insert(takers(group, std::identity()).front());
+      const auto own = takers(group, std::identity()).front();
+      required[0].emplace(cliques.front().begin(), cliques.front().end());
+      required[1].emplace(own.begin(), own.end());
     }
     return required[0] == required[1];
   }

@@ -22,7 +22,9 @@ class MycielskiGrower {
     }
   }
 
-  [[nodiscard]] bool has_work_left() const { return work_ < 4'000'000; }
+  [[nodiscard]] bool has_work_left() const {
+    return work_ < std::min<std::size_t>(4'000'000, 1000 * order_.size() * order_.size());
+  }
 
   /// How often the clique can grow, with the vertices in a new random order.
   std::uint32_t steps_from(const Clique& clique) {

@@ -31,8 +31,8 @@ class RandomHalf {
         for (std::size_t i = 0; i < many.size(); ++i) {
           if ((a & many[i] & inner).any()) continue;
           const Taken outer = (a | many[i]) & ~inner;
-          patterns.push_back({(outer & Taken(UINT64_MAX)).to_ullong(), (outer >> 64).to_ullong(),
-                              i >= untied});
+          patterns.push_back(
+              {(outer & Taken(UINT64_MAX)).to_ullong(), (outer >> 64).to_ullong(), i >= untied});
         }
       }
     }
@@ -149,7 +149,8 @@ TEST_CASE("split and join is right around a middle of every width", "[csp]") {
   std::array<int, 5> fitted{};
   int eightfold = 0;
   for (std::uint64_t seed = 0; seed < 160; ++seed) {
-    const auto sample = seed % 2 == 0 ? holed_board(seed, 6, 4) : support::random_packable_model(seed);
+    const auto sample =
+        seed % 2 == 0 ? holed_board(seed, 6, 4) : support::random_packable_model(seed);
     const auto expected = sample.brute_force().size();
     for (std::size_t middle = 0; middle < fitted.size(); ++middle) {
       CAPTURE(seed, middle);

@@ -160,5 +160,6 @@ TEST_CASE("the model and the checker agree on a torus and with knights' moves", 
     CHECK(found == expected);
     CHECK(csp::count(model).solutions == expected.size());
   }
-  CHECK(!queens::faults({.size = 2, .knights = true}, support::Values{INT64_MIN, INT64_MAX}).empty());
+  CHECK(
+      !queens::faults({.size = 2, .knights = true}, support::Values{INT64_MIN, INT64_MAX}).empty());
 }
