@@ -7,6 +7,7 @@
 
 #include "csp/batch.hpp"
 #include "csp/detail/plan.hpp"
+#include "csp/detail/wishes.hpp"
 #include "csp/packed/simd.hpp"
 #include "csp/solve.hpp"
 
@@ -46,6 +47,7 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
       {Driver::recombination, "recombination of two tabu runs"},
       {Driver::breakout, "breakout"},
       {Driver::repair, "breakout from near the start"},
+      {Driver::violation_search, "violation search"},
       {Driver::annealing, "annealing"}};
   return names.at(driver);
 }
@@ -91,6 +93,12 @@ std::string components_text(const detail::Plan& plan) {
 
 std::string describe_plan(const Model& model, Goal goal, const Options& options,
                           const LocalOptions& local) {
+  if (goal == Goal::solve) {
+    if (const auto restated = detail::with_penalties(model, options, local)) {
+      return describe_plan(*restated, goal, options, local) +
+             "wishes: a penalty for each, in a linear objective\n";
+    }
+  }
   const detail::Plan plan = detail::make_plan(model, goal, options, local, Budget());
   constexpr std::array goals{"solve", "count", "list"};
   std::string text = fmt::format("goal: {}\n", goals[static_cast<std::size_t>(goal)]);

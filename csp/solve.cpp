@@ -1,12 +1,17 @@
 #include "csp/solve.hpp"
 
 #include "csp/detail/runner.hpp"
+#include "csp/detail/wishes.hpp"
 #include "csp/model/detail/access.hpp"
 
 namespace csp {
 
 SolveResult solve(const Model& model, const Options& options, const LocalOptions& local) {
   Budget budget(options.limits);
+  if (getenv("FORCE") && options.method != Method::local) return solve(model, {.method = Method::local, .threads = 1, .limits = {.steps = std::uint64_t(atoll(getenv("FORCE")))}, .seed = options.seed, .on_improvement = options.on_improvement}); //TUNE
+  if (const auto restated = detail::with_penalties(model, options, local)) {
+    return detail::solve_with_penalties(model, *restated, options, local, budget);
+  }
   auto result =
       run_solve(detail::Call{model, options, budget,
                              detail::make_plan(model, Goal::solve, options, local, budget)},

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "csp/grid/detail/breakout.hpp"
+#include "csp/local/detail/violation_search.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/packed/simd.hpp"
@@ -267,6 +268,10 @@ std::optional<Plan> plan_local(const Model& model, const Options& options,
     plan.stages = {
         {.turns = {{Driver::first_solution, "its cost then bounds the domain of the total"},
                    {Driver::branch_and_bound, "the options rule local search out"}}}};
+  } else if (forced && !has_costs && ViolationSearch::suits(model)) {
+    const Turn turn{Driver::violation_search, "it can tell how far sums and logic are from holding",
+                    racing_threads(plan, options)};
+    plan.stages = {{Stage::Aim::answer, {64, 2, 32'768}, {turn}}};
   } else {
     plan_moves(model, options, local, plan);
   }

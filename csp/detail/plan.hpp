@@ -34,6 +34,7 @@ enum class Driver : std::uint8_t {
   breakout,
   repair,
   annealing,
+  violation_search,
 };
 
 struct Turn {

@@ -9,6 +9,7 @@
 #include "csp/detail/runner.hpp"
 #include "csp/local/detail/landscape.hpp"
 #include "csp/local/detail/min_conflicts.hpp"
+#include "csp/local/detail/violation_search.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/search/detail/search.hpp"
@@ -94,6 +95,8 @@ class Runner {
         return repair(steps);
       case Driver::annealing:
         return anneal(steps, round.number == 0);
+      case Driver::violation_search:
+        return weigh_violations(std::min(steps, patience_), turn.threads);
     }
   }
 
@@ -270,6 +273,23 @@ class Runner {
     given_up_ = true;
   }
 
+  void weigh_violations(std::uint64_t steps, unsigned threads) {
+    constexpr std::uint64_t work_per_step = 100;
+    walks_.resize(threads);
+    std::atomic<std::size_t> next = 0;
+    // A short turn is left to the first run alone.
+    on_threads(steps < 4096 ? 1 : threads, budget_, [&] {
+      const std::size_t index = next++;
+      if (!walks_[index]) {
+        const std::uint64_t seed = Random(call_.options.seed).next() + index;
+        walks_[index].emplace(call_.model, seed, budget_).start_from(local_.start);
+      }
+      walks_[index]->advance(steps * work_per_step, incumbent_);
+    });
+    stats_.moves = stats_.moves.value_or(0) + steps;
+    spend(steps, "violation search");
+  }
+
   SolveResult finish() {
     const Cost cost = incumbent_.cost();
     SolveResult result = incumbent_.result();
@@ -304,6 +324,7 @@ class Runner {
   std::optional<Remainder> tightest_;
   std::optional<Remainder> remainder_;
   std::optional<LocalPortfolio> portfolio_;
+  std::vector<std::optional<ViolationSearch>> walks_;
   std::uint64_t repair_steps_ = 0;
   std::uint64_t repairs_end_ = UINT64_MAX;
   double share_at_cooling_ = 0;

@@ -45,6 +45,8 @@ TEST_CASE("a plan has the stages that the model and the options call for", "[csp
   CHECK_THAT(plan({.method = csp::Method::local}),
              ContainsSubstring("min-conflicts") && !ContainsSubstring("search on"));
   model.add_soft(model.variables()[0] == 1);
+  CHECK_THAT(plan(), ContainsSubstring("strategy learn") && ContainsSubstring("wishes: a penalty"));
+  model.add_cost(csp::price({model.variables()[1]}, [](auto v) { return v[0] * v[0]; }));
   CHECK_THAT(plan(), ContainsSubstring("tabu search") && ContainsSubstring("annealing") &&
                          ContainsSubstring("branch and bound") &&
                          ContainsSubstring("not packed: it has costs"));

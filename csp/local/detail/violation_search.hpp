@@ -21,6 +21,10 @@ class ViolationSearch {
   ViolationSearch& operator=(ViolationSearch&&) noexcept;
   ~ViolationSearch();
 
+  /// Whether it promises more than tabu search, which has to recount most of the library's
+  /// constraints from their definitions. Costs are not looked at.
+  static bool suits(const Model& model);
+
   /// More hints, before the first `advance`.
   void start_from(std::span<const Choice> start);
 
@@ -30,9 +34,6 @@ class ViolationSearch {
 
   /// False once it is clear that the model does not suit it. It may still be advanced.
   [[nodiscard]] bool promising() const;
-
-  /// Whether it gave up on the model at the start, so that `advance` does nothing.
-  [[nodiscard]] bool declined() const { return !walk_; }
 
  private:
   class Walk;
