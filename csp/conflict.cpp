@@ -7,6 +7,7 @@
 
 #include "csp/constraints/logic.hpp"
 #include "csp/detail/plan.hpp"
+#include "csp/detail/presolve.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/search/detail/solver.hpp"
@@ -16,8 +17,9 @@ namespace csp {
 ConflictResult minimal_conflict(const Model& model, const std::vector<Rule>& rules,
                                 const Options& options) {
   using Outcome = detail::Solver::Outcome;
-  if (detail::has_empty_domain(model)) return {.status = Status::infeasible, .minimal = true};
   const Budget budget(options.limits);
+  if (detail::has_empty_domain(model) || detail::has_cycle_of_differences(model, budget))
+    return {.status = Status::infeasible, .minimal = true};
   Model switched = model;
   std::vector<Atom> suspects;
   const auto switches = switched.bool_vars(rules.size());

@@ -22,6 +22,8 @@ std::string settings_of(const detail::Setup& setup) {
   if (!setup.phases_cover_all) {
     text += fmt::format(", orders {} and {}", setup.var_order.name, setup.value_order.name);
   }
+  if (const auto alike = setup.interchange.values.size(); alike > 0)
+    text += fmt::format(", {} interchangeable values", alike);
   return setup.restarts ? text + ", restarts" : text;
 }
 
@@ -36,6 +38,8 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
   if (driver == Driver::packed) return name_of(plan, plan.components.front().packing);
   if (driver == Driver::search) return settings_of(plan.search);
   if (driver == Driver::learning) return settings_of(plan.learning);
+  if (driver == Driver::hints)
+    return plan.hints.searched ? "check, complete and repair the hints" : "check the hints";
   static const std::map<Driver, std::string> names{
       {Driver::first_solution, "search for a first solution"},
       {Driver::branch_and_bound, "branch and bound on the total cost"},
@@ -87,6 +91,15 @@ std::string components_text(const detail::Plan& plan) {
   return text + fmt::format("threads: {}\n", plan.search.one_tree ? 1 : plan.threads);
 }
 
+std::string presolve_text(const Model& model, const Model& presolved) {
+  std::size_t narrowed = 0;
+  for (std::size_t i = 0; i < model.variable_count(); ++i)
+    narrowed += model.domains()[i] == presolved.domains()[i] ? 0 : 1;
+  return fmt::format("presolve: {} of {} domains narrowed, constraints from {} to {}\n", narrowed,
+                     model.variable_count(), model.constraints().size(),
+                     presolved.constraints().size());
+}
+
 }  // namespace
 
 std::string describe_plan(const Model& model, Goal goal, const Options& options,
@@ -95,6 +108,7 @@ std::string describe_plan(const Model& model, Goal goal, const Options& options,
   constexpr std::array goals{"solve", "count", "list"};
   std::string text = fmt::format("goal: {}\n", goals[static_cast<std::size_t>(goal)]);
   if (!plan.refutation.empty()) return text + fmt::format("no solution: {}\n", plan.refutation);
+  if (plan.presolved) text += presolve_text(model, *plan.presolved);
   if (plan.stages.empty()) text += components_text(plan);
   for (const detail::Stage& stage : plan.stages) {
     text += fmt::format("stage {}, {}\n", &stage - plan.stages.data() + 1, stage_text(plan, stage));

@@ -5,6 +5,7 @@
 #include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/standing.hpp"
 #include "apps/ferz/tracing.hpp"
 #include "apps/ferz/views.hpp"
 #include "problems/colouring/check.hpp"
@@ -145,8 +146,8 @@ colouring::Result ColourCommand::search() {
   if (colours_) return colouring::colour(graph_.graph, *colours_, options());
   return colouring::minimise(
       graph_.graph, options(), patience_, [&](const colouring::Result& best) {
-        progress.set_note(
-            fmt::format("{} colours, at least {} needed", best.colours, best.lower_bound));
+        progress.set_note(fmt::format("{} colours, at least {} needed, {}", best.colours,
+                                      best.lower_bound, gap_text(best.colours, best.lower_bound)));
       });
 }
 

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <system_error>
 
+#include "apps/ferz/status_line.hpp"
 #include "problems/common/detail/output.hpp"
 #include "problems/common/error.hpp"
 
@@ -49,6 +50,7 @@ void Output::write(std::string_view text) {
 }
 
 void Output::flush() {
+  const auto way = buffer_.empty() ? std::unique_lock<std::mutex>() : make_way_for_output();
   const int error = write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();
   last_flush_ms_ = coarse_milliseconds();

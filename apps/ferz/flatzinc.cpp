@@ -6,6 +6,7 @@
 #include "apps/ferz/flatzinc_reply.hpp"
 #include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/standing.hpp"
 #include "apps/flatzinc/problem.hpp"
 #include "problems/common/detail/text.hpp"
 
@@ -212,12 +213,21 @@ class FlatZincCommand {
     return verdict + statistics(result.stats, fmt::format("%%%mzn-stat: solutions={}\n", found));
   }
 
-  std::string solve(csp::Options options, FlatZincReply& reply) const {
+  csp::SolveResult solve_with_progress(csp::Options options, FlatZincReply& reply) const {
+    const auto& time = options.limits.time;
+    Progress progress(time ? std::optional(time->count()) : std::nullopt);
+    Standing standing(progress, "best");
+    options.on_bound = [&](csp::Value bound) { standing.set_bound(bound); };
     options.on_improvement = [&](const csp::Solution& solution, csp::Value /*bound*/) {
+      standing.set_best(solution.value(problem_.model.objective()->term));
       all_ || intermediate_ ? reply.print(problem_.format(solution))
                             : reply.hold(problem_.format(solution));
     };
-    const auto result = csp::solve(problem_.model, options);
+    return csp::solve(problem_.model, options);
+  }
+
+  std::string solve(const csp::Options& options, FlatZincReply& reply) const {
+    const auto result = solve_with_progress(options, reply);
     if (!result.solution) {
       const bool proven = result.status == csp::Status::infeasible && saw_all(false, result.stats);
       return (proven ? unsatisfiable : unknown) + statistics(result.stats, {});

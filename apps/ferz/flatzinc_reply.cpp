@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <utility>
 
+#include "apps/ferz/status_line.hpp"
 #include "problems/common/error.hpp"
 
 namespace ferz::cli {
@@ -54,7 +55,9 @@ void FlatZincReply::watch(const std::stop_token& token) {
       const bool late = end && now >= *end;
       if (late && !printed_ && !finished_) output_.write("=====UNKNOWN=====\n");
       output_.flush();
-      if (late) std::_Exit(static_cast<int>(Exit::answered));
+      if (!late) continue;
+      show_status({});
+      std::_Exit(static_cast<int>(Exit::answered));
     }
   } catch (const ClosedPipe&) {
     std::_Exit(static_cast<int>(Exit::answered));

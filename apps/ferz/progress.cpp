@@ -7,7 +7,7 @@
 #include <chrono>
 #include <condition_variable>
 
-#include "problems/common/detail/output.hpp"
+#include "apps/ferz/status_line.hpp"
 #include "problems/common/detail/text.hpp"
 
 namespace ferz::cli {
@@ -24,7 +24,7 @@ Progress::Progress(std::optional<double> time_limit) : time_limit_(time_limit) {
       show();
       shown = true;
     }
-    if (shown) write_all(STDERR_FILENO, "\r\x1b[K");
+    show_status({});
   });
 }
 
@@ -44,7 +44,7 @@ void Progress::set_note(std::string note) {
 
 void Progress::show() const {
   const double seconds = stopwatch_.seconds();
-  std::string line = "\r\x1b[K" + format_duration(seconds);
+  std::string line = format_duration(seconds);
   if (first_share_ && share_ > *first_share_) {
     const double pace = (seconds - first_seconds_) / (share_ - *first_share_);
     line += fmt::format(", {:.1f}% done, about {} left", 100 * share_,
@@ -53,7 +53,7 @@ void Progress::show() const {
     line += ", at most " + format_duration(std::max(*time_limit_ - seconds, 0.0)) + " left";
   }
   if (!note_.empty()) line += ", " + note_;
-  write_all(STDERR_FILENO, line);
+  show_status(line);
 }
 
 }  // namespace ferz::cli

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "apps/ferz/standing.hpp"
 #include "apps/ferz/tracing.hpp"
 #include "problems/common/detail/output.hpp"
 #include "problems/common/table.hpp"
@@ -144,9 +145,10 @@ Exit SchedulingCommand::search(Output& output) {
     request.options.limits.time = budget_->left().time;
     const auto result = [&] {
       Progress progress(settings_.time_limit);
-      request.on_progress = [&](timetable::Cost cost) {
-        progress.set_note("cost " + cost_label(cost));
-      };
+      Standing standing(progress, "cost", [&](timetable::Cost cost) { return cost_label(cost); });
+      request.on_progress = [&](timetable::Cost cost) { standing.set_best(cost); };
+      // A repair's bound is mostly one on the moves.
+      if (!old_) request.options.on_bound = [&](csp::Value bound) { standing.set_bound(bound); };
       return solve(request);
     }();
     return print(result, output);

@@ -59,13 +59,22 @@ csp::Phase phase_of(const Arguments& a, Problem& problem) {
   return phase;
 }
 
+bool is_list_of_annotations(const Call& call) {
+  return (call.name == "seq_search" || call.name == "warm_start_array") &&
+         call.arguments.size() == 1;
+}
+
+bool is_warm_start(const Call& call) {
+  return call.name == "warm_start" && call.arguments.size() == 2;
+}
+
 }  // namespace
 
 void read_search(const Expr& annotation, Variables& variables, Problem& problem) {
   if (annotation.kind != Expr::Kind::call) return warn_ignored(annotation, problem);
   const Call call{annotation.parts->name, annotation.parts->items};
   const Arguments arguments(call, variables);
-  if (call.name == "seq_search" && call.arguments.size() == 1) {
+  if (is_list_of_annotations(call)) {
     for (const Expr& step : arguments.items(0)) read_search(step, variables, problem);
   } else if ((call.name == "int_search" || call.name == "bool_search") &&
              call.arguments.size() >= 3) {
@@ -73,8 +82,25 @@ void read_search(const Expr& annotation, Variables& variables, Problem& problem)
     if (!phase.terms.empty()) problem.phases.push_back(std::move(phase));
   } else if (call.name.starts_with("restart_")) {
     problem.restarts = call.name != "restart_none";
-  } else {
+  } else if (!is_warm_start(call)) {
     warn_ignored(annotation, problem);
+  }
+}
+
+void read_warm_starts(const Expr& annotation, Variables& variables) {
+  if (annotation.kind != Expr::Kind::call) return;
+  const Call call{annotation.parts->name, annotation.parts->items};
+  const Arguments arguments(call, variables);
+  if (is_list_of_annotations(call)) {
+    for (const Expr& item : arguments.items(0)) read_warm_starts(item, variables);
+  } else if (is_warm_start(call)) {
+    const auto& items = arguments.items(0);
+    const auto& values = arguments.items(1);
+    // MiniZinc lets the values be fewer than the variables.
+    for (std::size_t i = 0; i < std::min(items.size(), values.size()); ++i) {
+      if (items[i].kind != Expr::Kind::variable) continue;
+      if (const auto value = variables.constant(values[i])) variables.hint(items[i], *value);
+    }
   }
 }
 

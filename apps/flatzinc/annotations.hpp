@@ -9,4 +9,7 @@ namespace ferz::flatzinc {
 /// csp::Error if its arguments are of the wrong kinds.
 void read_search(const Expr& annotation, Variables& variables, Problem& problem);
 
+/// Gives the model the hints of each `warm_start` in an annotation. It throws likewise.
+void read_warm_starts(const Expr& annotation, Variables& variables);
+
 }  // namespace ferz::flatzinc

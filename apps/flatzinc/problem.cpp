@@ -62,11 +62,14 @@ Problem read_problem(std::istream& input, const std::string& file) {
   Problem problem;
   Variables variables(program, problem.model);
   post_constraints(program, variables, problem.model);
-  try {
-    read_goal(program, variables, problem);
-  } catch (const csp::Error& error) {
-    throw Error(file, program.solve_line, fmt::format("in the solve item: {}", error.what()));
-  }
+  const auto in_solve_item = [&](const auto& read) {
+    try {
+      read();
+    } catch (const csp::Error& error) {
+      throw Error(file, program.solve_line, fmt::format("in the solve item: {}", error.what()));
+    }
+  };
+  in_solve_item([&] { read_goal(program, variables, problem); });
 
   std::vector<csp::Term> shown;
   for (const Shown& output : program.outputs) {
@@ -86,6 +89,10 @@ Problem read_problem(std::istream& input, const std::string& file) {
     }
   }
   problem.distinct = proper_part(problem.model, shown);
+  // Only now has every Boolean that needs a variable got one.
+  in_solve_item([&] {
+    for (const Expr& annotation : program.search) read_warm_starts(annotation, variables);
+  });
   if (std::ranges::any_of(program.variables, &Variable::open)) {
     problem.open_integers.emplace(std::move(program), variables);
   }

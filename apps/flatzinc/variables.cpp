@@ -141,6 +141,21 @@ csp::Atom Variables::atom(const Expr& boolean) {
   return group.atom ? *group.atom : term(boolean) >= 1;
 }
 
+void Variables::hint(const Expr& variable, csp::Value value) {
+  if (constant(variable)) return;
+  const auto [group, offset] = find(variable);
+  if (group.var) return model_.hint(*group.var + offset, value);
+  if (!group.atom) return;
+  // A Boolean that is an atom gives a hint if only one value bears it out.
+  const csp::Atom said = value - offset == group.domain.back().max ? *group.atom : !*group.atom;
+  const auto [min, max] = model_.domains()[said.var.index()];
+  if (said.relation == csp::Relation::equal) {
+    if (min <= said.value && said.value <= max) model_.hint(said.var, said.value);
+  } else if (max - min == 1 && said.holds(min) != said.holds(max)) {
+    model_.hint(said.var, said.holds(min) ? min : max);
+  }
+}
+
 Ranges Variables::domain(const Expr& expr) {
   if (const auto value = constant(expr)) return {{*value, *value}};
   const auto [group, offset] = find(expr);

@@ -35,6 +35,9 @@ class Variables {
   csp::Atom atom(const Expr& boolean);
   csp::Atom truth(bool value);
 
+  /// Hints a variable's value, as far as the model can say it without a new variable.
+  void hint(const Expr& variable, csp::Value value);
+
   /// The values that the expression may take.
   Ranges domain(const Expr& expr);
 

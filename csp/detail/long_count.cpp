@@ -126,7 +126,9 @@ class Stages {
     // Such a job has made no choices.
     if (recipe != nullptr && recipe->scheme == whole_scheme) recipe = nullptr;
     const auto& [model, options, budget, plan] = call_;
-    if (!plan.refutation.empty()) return whole_job([] { return CountResult{Status::infeasible}; });
+    // A checkpoint may have units all the same, from a release that saw no refutation.
+    if (!plan.refutation.empty() && recipe == nullptr)
+      return whole_job([] { return CountResult{Status::infeasible}; });
     if (stage >= factors()) {
       fixed_ = fixed_by(model, *plan.form, symmetries_[stage - factors()]);
       fixed_setup_ = search_setup(fixed_, {}, Goal::list);

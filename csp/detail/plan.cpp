@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "csp/detail/hints.hpp"
+#include "csp/detail/presolve.hpp"
 #include "csp/grid/detail/breakout.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
@@ -20,6 +22,9 @@ constexpr std::uint64_t plain_nodes = 100'000;
 /// From about this many terms in an all-different, min-conflicts beats the search, whose time grows
 /// with their square.
 constexpr std::uint32_t least_long_line = 200;
+
+constexpr std::string_view difference_cycle =
+    "a cycle of comparisons makes a variable less than itself";
 
 // What the options ask for.
 
@@ -125,7 +130,8 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
   }
   if (!wanted) return;
   if (plan.goal != Goal::count && form.has_views()) {
-    return decline_packed(plan, options, "it only counts where a variable is a function of another");
+    return decline_packed(plan, options,
+                          "it only counts where a variable is a function of another");
   }
 
   const bool forced = options.method == Method::packed;
@@ -133,7 +139,8 @@ void plan_kernels(const Model& model, const Options& options, Plan& plan, const 
   for (auto& [scope, packing] : plan.components) {
     auto fit =
         plan.goal == Goal::count
-            ? choose_kernel(form, scope, {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover},
+            ? choose_kernel(form, scope,
+                            {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover},
                             forced, budget)
             : choose_kernel(form, scope, {Kernel::frontier}, forced, budget);
     if (auto* misfit = std::get_if<Misfit>(&fit)) {
@@ -225,7 +232,8 @@ void plan_moves(const Model& model, const Options& options, const LocalOptions& 
   if (plan.classes) {
     plan.stages = {{Stage::Aim::first_solution, {first.schedule.first_steps}, first.turns}};
     first.turns.front().steps_per_node = 32;
-    first.turns.insert(first.turns.begin(), {Driver::recombination, "the values are interchangeable", threads});
+    first.turns.insert(first.turns.begin(),
+                       {Driver::recombination, "the values are interchangeable", threads});
   }
   plan.stages.push_back(first);
   if (!plan.total->terms().empty() && !options.first_valid) plan.stages.push_back(better);
@@ -262,6 +270,10 @@ std::optional<Plan> plan_local(const Model& model, const Options& options,
   }
   if (!wanted) return std::nullopt;
   plan.lines.reset();
+  if (!chooses_parts(options) && has_cycle_of_differences(model, budget)) {
+    plan.refutation = difference_cycle;
+    return plan;
+  }
   plan.total.emplace(model);
   if (complete) {
     plan.stages = {
@@ -273,16 +285,71 @@ std::optional<Plan> plan_local(const Model& model, const Options& options,
   return plan;
 }
 
+// What only a user's own call gets, and no call within another.
+
+void plan_hints(const Model& model, const Options& options, const LocalOptions& local, Plan& plan) {
+  plan.hints.values = hints_in_force(model, local.start);
+  const bool optimises = model.objective() || !model.costs().empty();
+  // Any solution would settle these, and it must be the first.
+  if (options.lexicographic && (!optimises || options.first_valid)) plan.hints.values.clear();
+  if (plan.hints.values.empty() || !plan.refutation.empty()) return;
+  // Local search mends a start by itself, and on a grid far sooner. But it heeds no cost meanwhile.
+  const bool left_to_moves =
+      (plan.lines || plan.total) && (!optimises || (model.grid() && model.hints().empty()));
+  plan.hints.searched = !left_to_moves;
+  plan.hints.in_reserve = chooses_parts(options) || options.lexicographic;
+  const Turn turn{Driver::hints, plan.hints.in_reserve
+                                     ? "a limit may end the search with something worse"
+                                     : "the other methods can start from their solution"};
+  plan.stages.insert(plan.stages.begin(), Stage{Stage::Aim::first_solution, {}, {turn}});
+}
+
+void plan_presolve(const Model& model, const Options& options, Plan& plan, const Budget& budget) {
+  const bool learns = std::ranges::any_of(plan.stages, [](const Stage& stage) {
+    return std::ranges::count(stage.turns, Driver::learning, &Turn::driver) > 0;
+  });
+  // Other domains would change which solution phases lead to, and which assumptions get the blame.
+  const bool obeys = !options.phases.empty() && options.obedience == Obedience::always;
+  if (!learns || obeys || !options.assumptions.empty()) return;
+  // Plain search settles most models that are not general sooner than probing would end.
+  const PresolveSteps steps{.probes = is_general(model),
+                            .breaks_symmetry = model.interchangeable().vars.empty() &&
+                                               !options.lexicographic && plan.hints.values.empty()};
+  auto [refuted, presolved] = presolve(model, steps, budget);
+  plan.presolved = std::move(presolved);
+  if (!refuted) return;
+  plan.refutation = "propagation fails, at once or for both branches of a choice";
+  plan.stages.clear();
+}
+
+/// It comes after the choice of kernels, and leaves the units of a long count alone.
+void plan_interchange(const Model& model, const Options& options, Plan& plan) {
+  const bool searches =
+      std::ranges::any_of(plan.components, [](const Component& c) { return !c.packing; });
+  if (!searches || !plan.refutation.empty() || plan.search.one_tree || chooses_parts(options) ||
+      !options.assumptions.empty() || options.long_count || !model.interchangeable().vars.empty())
+    return;
+  Interchange found = guess_interchange(model);
+  if (!found.bounded_above) plan.search.interchange = std::move(found);
+}
+
 }  // namespace
 
 Plan make_plan(const Model& model, Goal goal, const Options& options, const LocalOptions& local,
                const Budget& budget) {
   if (goal == Goal::solve) {
-    if (auto plan = plan_local(model, options, local, budget)) return std::move(*plan);
-  } else if (options.method == Method::local) {
+    auto moves = plan_local(model, options, local, budget);
+    Plan plan = moves ? std::move(*moves) : make_complete_plan(model, goal, options, budget);
+    plan_hints(model, options, local, plan);
+    plan_presolve(model, options, plan, budget);
+    return plan;
+  }
+  if (options.method == Method::local) {
     throw Error("the local method finds one solution; it cannot count or list them");
   }
-  return make_complete_plan(model, goal, options, budget);
+  Plan plan = make_complete_plan(model, goal, options, budget);
+  if (goal == Goal::count) plan_interchange(model, options, plan);
+  return plan;
 }
 
 Plan make_complete_plan(const Model& model, Goal goal, const Options& options,
@@ -298,6 +365,10 @@ Plan make_complete_plan(const Model& model, Goal goal, const Options& options,
       !chooses_parts(options) && options.method != Method::packed && !options.long_count;
   if (plan.refutation.empty() && free && has_overfull_interval(model)) {
     plan.refutation = "an all-different has more terms in some interval than that has values";
+  }
+  if (plan.refutation.empty() && !chooses_parts(options) && options.method != Method::packed &&
+      has_cycle_of_differences(model, budget)) {
+    plan.refutation = difference_cycle;
   }
   if (goal == Goal::count) {
     for (auto& scope :

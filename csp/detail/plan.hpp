@@ -19,6 +19,7 @@ namespace csp::detail {
 
 /// What takes a turn.
 enum class Driver : std::uint8_t {
+  hints,
   packed,
   search,
   learning,
@@ -59,6 +60,15 @@ struct Component {
   std::optional<Packing> packing;
 };
 
+/// What the first stage of a `solve` does with the hints and the start.
+struct HintPlan {
+  std::vector<Choice> values;
+  /// Whether a search completes and repairs them, if they are no whole solution.
+  bool searched = false;
+  /// If so, no method hears of their solution. It is the answer only if none finds one as good.
+  bool in_reserve = false;
+};
+
 /// How one call is to be served: all the choices, and none of the work.
 struct Plan {
   Goal goal = Goal::solve;
@@ -75,6 +85,10 @@ struct Plan {
 
   // What the drivers work with.
 
+  HintPlan hints;
+  /// If set, both setups search this in place of the model. It has the same variables, no solution
+  /// that the model lacks, and one that is as good as any.
+  std::optional<Model> presolved;
   Setup search;
   Setup learning;
   /// The model as choices and resources, and its declared symmetries that hold.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "csp/detail/hints.hpp"
 #include "csp/detail/local_portfolio.hpp"
 #include "csp/detail/runner.hpp"
 #include "csp/local/detail/landscape.hpp"
@@ -20,23 +21,27 @@ Incumbent::Scale scale_of(const Call& call) {
   if (call.plan.total) return call.plan.total->scale();
   const auto& objective = call.model.objective();
   if (!objective) return {};
-  return {.sign = objective->maximise ? -1 : 1, .least = -4 * max_value};
+  const auto [term, maximise] = *objective;
+  const Interval domain = call.model.domains()[term.var().index()];
+  return {.sign = maximise ? -1 : 1,
+          .least = maximise ? -(domain.max + term.offset()) : domain.min + term.offset()};
 }
 
 class Runner {
  public:
-  Runner(const Call& call, const LocalOptions& local)
+  Runner(const Call& call, LocalOptions local)
       : call_(call),
         plan_(call.plan),
-        local_(local),
+        local_(std::move(local)),
         budget_(call.budget),
         incumbent_(call.model, scale_of(call), call.options.first_valid,
-                   call.options.on_improvement) {
+                   call.options.on_improvement, call.options.on_bound) {
+    if (!call.model.hints().empty()) local_.start = plan_.hints.values;
     const Limits& limits = call.options.limits;
     // Local search alone can never say no, so without a limit it has to give up some time.
     const bool endless = call.options.method == Method::local && !limits.time && !limits.steps;
     if (endless) patience_ = 1'000'000 + 20'000 * call.model.variable_count();
-    if (local.patience && (plan_.total || plan_.lines)) patience_ = *local.patience;
+    if (local_.patience && (plan_.total || plan_.lines)) patience_ = *local_.patience;
   }
 
   SolveResult run() {
@@ -69,6 +74,8 @@ class Runner {
     const std::uint64_t steps = std::min(round.steps, budget_.steps_left());
     const std::uint64_t nodes = round.steps / turn.steps_per_node;
     switch (turn.driver) {
+      case Driver::hints:
+        return follow_hints();
       case Driver::packed:
         return list_first();
       case Driver::search:
@@ -89,7 +96,8 @@ class Runner {
       case Driver::breakout:
         return find_first(turn, std::min({nodes, steps, patience_}));
       case Driver::recombination:
-        return spend(portfolio_->recombine(*plan_.classes, std::min(steps, patience_)), "recombination");
+        return spend(portfolio_->recombine(*plan_.classes, std::min(steps, patience_)),
+                     "recombination");
       case Driver::repair:
         return repair(steps);
       case Driver::annealing:
@@ -107,6 +115,37 @@ class Runner {
     stats_.kernel = driver;
   }
 
+  // Hints.
+
+  void follow_hints() {
+    auto [values, stats] = solution_from_hints(call_);
+    hinted_ = std::move(values);
+    if (plan_.hints.in_reserve) return;
+    stats_ += stats;
+    budget_.spend(stats.steps());
+    if (!hinted_) return;
+    offer_hinted();
+    if (call_.options.method != Method::automatic) stats_.method = call_.options.method;
+    // The stage for a first solution will be skipped, but it sets local search up.
+    for (const Stage& stage : plan_.stages) {
+      for (const Turn& turn : stage.turns) {
+        const bool moves = turn.driver == Driver::tabu || turn.driver == Driver::breakout;
+        if (moves && is_open() && !portfolio_) find_first(turn, 0);
+      }
+    }
+  }
+
+  void offer_hinted() {
+    Cost cost = 0;
+    if (plan_.total) {
+      cost = plan_.total->of(*hinted_);
+    } else if (const auto& objective = call_.model.objective()) {
+      const Term term = objective->term;
+      cost = incumbent_.cost_of((*hinted_)[term.var().index()] + term.offset());
+    }
+    incumbent_.offer(*hinted_, cost);
+  }
+
   // The complete methods on the model itself.
 
   void list_first() {
@@ -122,7 +161,8 @@ class Runner {
   void search(const Setup& setup, std::uint64_t nodes, unsigned threads) {
     Budget turn(budget_, nodes);
     try {
-      const Stats stats = search_solve(call_.model, setup, {turn, threads}, incumbent_);
+      const Stats stats = search_solve(plan_.presolved ? *plan_.presolved : call_.model, setup,
+                                       {turn, threads}, incumbent_);
       stats_ += stats;
       spend(stats.steps());
     } catch (const TooManyRecords&) {
@@ -157,6 +197,7 @@ class Runner {
     Options options = call_.options;
     options.first_valid = true;
     options.on_improvement = nullptr;
+    options.on_bound = nullptr;
     SolveResult found = subsearch(call_.model, std::move(options), nodes);
     if (found.status == Status::infeasible) incumbent_.close(std::move(found.conflict));
     if (!found.solution) return;
@@ -169,9 +210,9 @@ class Runner {
     Options options = call_.options;
     // It knows nothing of the variable for the total.
     options.observer = nullptr;
-    options.on_improvement = [&](const Solution& solution, Value bound) {
+    options.on_bound = [&](Value bound) { incumbent_.raise_bound(bound); };
+    options.on_improvement = [&](const Solution& solution, Value /*bound*/) {
       const auto values = solution.values();
-      incumbent_.raise_bound(bound);
       incumbent_.offer(values.first(values.size() - 1), values.back());
     };
     const auto found = subsearch(plan_.total->as_objective(incumbent_.cost() - 1), options, nodes);
@@ -271,8 +312,12 @@ class Runner {
   }
 
   SolveResult finish() {
+    const Cost unaided = incumbent_.cost();
+    if (hinted_ && plan_.hints.in_reserve) offer_hinted();
     const Cost cost = incumbent_.cost();
     SolveResult result = incumbent_.result();
+    // Another solution of that cost may come before the hinted one.
+    if (cost < unaided && call_.options.lexicographic) result.status = Status::solved;
     if (portfolio_) stats_.moves = portfolio_->moves();
     result.stats = stats_;
     if (!result.solution || !(plan_.total || local_.audit)) return result;
@@ -286,7 +331,7 @@ class Runner {
 
   const Call& call_;
   const Plan& plan_;
-  const LocalOptions& local_;
+  LocalOptions local_;
   Budget& budget_;
   Incumbent incumbent_;
   Stats stats_;
@@ -299,6 +344,7 @@ class Runner {
   bool given_up_ = false;
 
   // What the drivers keep from turn to turn.
+  std::optional<std::vector<Value>> hinted_;
   std::uint64_t subsearches_ = 0;
   std::optional<MinConflicts> placement_;
   std::optional<Remainder> tightest_;

@@ -7,12 +7,14 @@
 
 namespace csp::detail {
 
-Incumbent::Incumbent(const Model& model, Scale scale, bool first_only, Improved improved)
+Incumbent::Incumbent(const Model& model, Scale scale, bool first_only, Improved improved,
+                     Bounded bounded)
     : model_(model),
       scale_(scale),
       optimising_(model.objective() || !model.costs().empty()),
       first_only_(first_only),
       improved_(std::move(improved)),
+      bounded_(std::move(bounded)),
       bound_(scale.least) {}
 
 void Incumbent::offer(std::vector<Value> values, Cost cost) {
@@ -20,21 +22,32 @@ void Incumbent::offer(std::vector<Value> values, Cost cost) {
   if (cost >= cost_ || (first_only_ && found())) return;
   values_ = std::move(values);
   cost_ = cost;
-  if (!optimising_ || !improved_) return;
-  improved_(SolutionAccess::make(registry_of(model_), values_),
-            objective_of(std::min(cost, bound_.load())));
+  if (optimising_ && improved_) {
+    improved_(SolutionAccess::make(registry_of(model_), values_),
+              objective_of(std::min(cost, bound_.load())));
+  }
+  report_bound();
 }
 
 void Incumbent::raise_bound(Cost bound) {
   if (bound <= bound_) return;
   const std::scoped_lock lock(mutex_);
   bound_ = std::max(bound_.load(), bound);
+  report_bound();
 }
 
 void Incumbent::close(std::vector<Atom> conflict) {
   const std::scoped_lock lock(mutex_);
   bound_ = none;
   conflict_ = std::move(conflict);
+  report_bound();
+}
+
+void Incumbent::report_bound() {
+  const Cost bound = std::min(cost_.load(), bound_.load());
+  if (!optimising_ || !bounded_ || bound == none || bound <= reported_bound_) return;
+  reported_bound_ = bound;
+  bounded_(objective_of(bound));
 }
 
 Cost Incumbent::best(std::vector<Value>& values) const {

@@ -26,9 +26,12 @@ class Incumbent {
 
   /// Hears of each better solution and the bound, as users see them, from one thread at a time.
   using Improved = std::function<void(const Solution&, Value bound)>;
+  /// The same for each better bound. The two never run at once.
+  using Bounded = std::function<void(Value bound)>;
 
   /// With `first_only`, any solution settles the matter.
-  Incumbent(const Model& model, Scale scale, bool first_only = false, Improved improved = {});
+  Incumbent(const Model& model, Scale scale, bool first_only = false, Improved improved = {},
+            Bounded bounded = {});
 
   /// Keeps the solution if it is better.
   void offer(std::vector<Value> values, Cost cost);
@@ -58,11 +61,16 @@ class Incumbent {
   [[nodiscard]] SolveResult result();
 
  private:
+  /// Call it with the mutex held.
+  void report_bound();
+
   const Model& model_;
   Scale scale_;
   bool optimising_;
   bool first_only_;
   Improved improved_;
+  Bounded bounded_;
+  Cost reported_bound_ = INT64_MIN;
   mutable std::mutex mutex_;
   std::vector<Value> values_;
   std::vector<Atom> conflict_;

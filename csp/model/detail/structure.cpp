@@ -160,6 +160,12 @@ std::vector<std::vector<Var>> components(const Model& model) {
   return groups;
 }
 
+std::vector<Interval> stated_bounds(const Model& model) {
+  BoundsReader stated(model);
+  stated.read(model);
+  return {stated.bounds().begin(), stated.bounds().end()};
+}
+
 bool has_overfull_interval(const Model& model) {
   BoundsReader stated(model);
   stated.read(model);

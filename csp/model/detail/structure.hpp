@@ -40,6 +40,9 @@ std::vector<std::uint64_t> degrees(const Model& model);
 /// Variables that are fixed outright tie nothing and join the first group, which always exists.
 std::vector<std::vector<Var>> components(const Model& model);
 
+/// The domains, narrowed by the atoms that the model states outright. Some may be empty.
+std::vector<Interval> stated_bounds(const Model& model);
+
 /// Whether the bounds that the model states confine more terms of an all-different to an interval
 /// than it has values. Search and learning take exponential time to find that out.
 bool has_overfull_interval(const Model& model);

@@ -265,3 +265,16 @@ TEST_CASE("a study takes FlatZinc, and learns by activity", "[apps]") {
              ContainsSubstring("m.fzn,bt,input,min,3,12,") &&
                  ContainsSubstring("m.fzn,learn,activity,min,3,"));
 }
+
+TEST_CASE("a warm start becomes hints, and changes no count", "[apps]") {
+  const std::string model = R"(var 1..9: x :: output_var; var 1..9: y :: output_var;
+    var 1..9: z :: output_var; var 2..10: next; var bool: five;
+    constraint int_plus(y, 1, next); constraint int_eq_reif(z, 5, five); constraint int_ne(x, y);
+    solve :: seq_search([warm_start_array([warm_start([x, 3, next, z], [7, 4, 9]),
+                                           warm_start([five], [true])])]) satisfy;)";
+  const support::Shell shell;
+  const auto solved = shell.run("ferz flatzinc -", model);
+  CHECK(solved.out == "x = 7;\ny = 8;\nz = 5;\n----------\n");
+  CHECK(solved.err.empty());
+  CHECK(shell.output("ferz flatzinc - --count", model) == "648\n");
+}
