@@ -19,9 +19,13 @@ namespace csp::detail {
 
 /// What takes a turn.
 enum class Driver : std::uint8_t {
+  hints,
   packed,
   search,
   learning,
+  // These two and the violation search may share a stage with it.
+  relaxed,
+  bounding,
   // These four search a model of their own, which gets its own plan.
   first_solution,
   branch_and_bound,
@@ -45,7 +49,8 @@ struct Turn {
   std::uint64_t steps_per_node = 1;
 };
 
-/// Rounds in which some drivers take turns, until the aim is reached or the budget is exhausted.
+/// Rounds in which some drivers take turns, until the aim is reached or the budget is exhausted. If
+/// the first is `learning`, they are a portfolio instead, which shares time out by what each achieves.
 struct Stage {
   enum class Aim : std::uint8_t { first_solution, answer };
 
@@ -58,6 +63,15 @@ struct Stage {
 struct Component {
   std::vector<Var> scope;
   std::optional<Packing> packing;
+};
+
+/// What the first stage of a `solve` does with the hints and the start.
+struct HintPlan {
+  std::vector<Choice> values;
+  /// Whether a search completes and repairs them, if they are no whole solution.
+  bool searched = false;
+  /// If so, no method hears of their solution. It is the answer only if none finds one as good.
+  bool in_reserve = false;
 };
 
 /// How one call is to be served: all the choices, and none of the work.
@@ -76,6 +90,10 @@ struct Plan {
 
   // What the drivers work with.
 
+  HintPlan hints;
+  /// If set, both setups search this in place of the model. It has the same variables, no solution
+  /// that the model lacks, and one that is as good as any.
+  std::optional<Model> presolved;
   Setup search;
   Setup learning;
   /// The model as choices and resources, and its declared symmetries that hold.

@@ -188,8 +188,7 @@ class Portfolio {
   }
 
   /// Call it when no thread is serving.
-  Stats finish() {
-    if (overflowed_ && !field_.incumbent.settled()) throw TooManyRecords();
+  [[nodiscard]] Stats stats() const {
     Stats total;
     for (const Member& member : members_) {
       if (member.subsolver) total += member.subsolver->stats();
@@ -219,7 +218,7 @@ class Portfolio {
   /// Null for one that does not fit the model.
   [[nodiscard]] std::unique_ptr<Subsolver> make(const Member& member) const {
     Setup setup = field_.learning;
-    if (member.driver == Driver::violation) return std::make_unique<ViolationSubsolver>(field_);
+    if (member.driver == Driver::violation_search) return std::make_unique<ViolationSubsolver>(field_);
     if (member.driver == Driver::bounding) {
       auto sum = CoreSearch::sum_of(field_.model);
       if (sum) return std::make_unique<CoreSubsolver>(field_, std::move(*sum));
@@ -242,9 +241,7 @@ class Portfolio {
       if (!member.subsolver) member.subsolver = make(member);
       member.retired = !member.subsolver->advance();
     } catch (const TooManyRecords&) {
-      // An exception that left the thread would stop the whole run.
       member.retired = true;
-      if (&member == members_.data()) overflowed_ = true;
     }
   }
 
@@ -284,7 +281,6 @@ class Portfolio {
   std::vector<Member> members_;
   std::mutex mutex_;
   bool over_ = false;
-  bool overflowed_ = false;
 };
 
 }  // namespace
@@ -293,7 +289,7 @@ Stats run_portfolio(const Model& model, const Setup& learning, std::span<const T
                     bool by_clock, const Run& run, Incumbent& incumbent) {
   Portfolio portfolio({model, learning, run.budget, incumbent}, turns, by_clock);
   on_threads(run.threads, run.budget, [&] { portfolio.serve(); });
-  return portfolio.finish();
+  return portfolio.stats();
 }
 
 }  // namespace csp::detail

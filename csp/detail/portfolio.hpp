@@ -10,8 +10,8 @@ namespace csp::detail {
 /// or the budget is spent. Each keeps its state, and the next thread that is free takes the one that
 /// is furthest behind its share. The shares follow what each has achieved lately.
 ///
-/// `by_clock` measures their time, where else it is estimated in a way that repeats exactly. Throws
-/// `TooManyRecords` if the first turn does.
+/// `by_clock` measures their time, where else it is estimated in a way that repeats exactly. It also
+/// ends if the first turn runs out of room for its records.
 Stats run_portfolio(const Model& model, const Setup& learning, std::span<const Turn> turns,
                     bool by_clock, const Run& run, Incumbent& incumbent);
 

@@ -1,5 +1,7 @@
 #include "csp/detail/plan.hpp"
 #include "csp/model/detail/access.hpp"
+#include "csp/relaxation/detail/relaxation.hpp"
+#include "csp/relaxation/detail/simplex.hpp"
 #include "csp/search/detail/orders.hpp"
 #include "csp/search/packing_phases.hpp"
 
@@ -109,6 +111,10 @@ Setup search_setup(const Model& model, const Options& options, Goal goal) {
   }
   const bool solves_under = goal == Goal::solve && setup.learns();
   (solves_under ? setup.assumptions : setup.premises) = options.assumptions;
+  if (solves_under && options.relaxation == true && options.observer == nullptr) {
+    if (!Simplex::available()) throw Error("a linear relaxation needs the library COIN-OR Clp");
+    setup.make_guide = linear_relaxation;
+  }
   check_options(model, options, setup);
   add_phases(model, options, setup);
 
