@@ -1,0 +1,198 @@
+#include <numeric>
+
+#include "csp/detail/portfolio.hpp"
+#include "csp/model/detail/access.hpp"
+#include "csp/relaxation/detail/linear_program.hpp"
+#include "csp/relaxation/detail/simplex.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/library_sample.hpp"
+
+namespace {
+
+using support::Values;
+
+bool has_simplex() { return csp::detail::Simplex::available(); }
+
+/// A sample with a random weighted sum to optimise, and its best value by brute force.
+struct Weighted {
+  Weighted(const support::Sample& sample, std::uint64_t seed, csp::Value largest) : model(sample.model) {
+    csp::Random random(seed);
+    Values weights(sample.vars.size());
+    for (auto& weight : weights) weight = static_cast<csp::Value>(random.below(2 * largest + 1)) - largest;
+    // One objective in three is no sum.
+    const bool plain = seed % 3 == 0;
+    const csp::Expression objective = plain ? csp::Expression(sample.vars.back()) : csp::sum(weights, sample.vars);
+    seed % 2 == 0 ? model.minimise(objective) : model.maximise(objective);
+    for (const Values& values : sample.brute_force()) {
+      const csp::Value value =
+          plain ? values.back() : std::inner_product(weights.begin(), weights.end(), values.begin(), csp::Value{0});
+      best = seed % 2 == 0 ? std::min(best.value_or(value), value) : std::max(best.value_or(value), value);
+    }
+  }
+
+  void require_best(const csp::SolveResult& result) const {
+    REQUIRE(result.status == (best ? csp::Status::optimal : csp::Status::infeasible));
+    if (best) REQUIRE(result.solution->value(model.objective()->term) == *best);
+  }
+
+  csp::Model model;
+  std::optional<csp::Value> best;
+};
+
+/// Rows whose factors are large, nearly equal or far apart, and which some assignment just meets.
+support::Sample awkward_rows(std::uint64_t seed) {
+  csp::Random random(seed);
+  support::Sample sample;
+  Values point;
+  for (int i = 0; i < 8; ++i) {
+    const auto min = static_cast<csp::Value>(random.below(3)) - 1;
+    sample.add_var(min, min + 1 + i % 2);
+    point.push_back(min + static_cast<csp::Value>(random.below(2)));
+  }
+  for (int row = 0; row < 5; ++row) {
+    const csp::Value base = csp::Value{1} << random.below(55);
+    Values factors(point.size());
+    for (auto& factor : factors) {
+      factor = (static_cast<csp::Value>(random.below(5)) - 2) * (random.below(4) == 0 ? 1 : base) +
+               static_cast<csp::Value>(random.below(3));
+    }
+    const auto total = [factors](const Values& values) {
+      return std::inner_product(factors.begin(), factors.end(), values.begin(), csp::Value{0});
+    };
+    const csp::Value bound = total(point) - (random.below(6) == 0 ? 1 : 0);
+    const bool equal = random.below(6) == 0;
+    const auto sum = csp::sum(factors, sample.vars);
+    sample.add(csp::to_constraint(equal ? sum == bound : sum <= bound), point.size() - 1,
+               [=](const Values& values) { return equal ? total(values) == bound : total(values) <= bound; });
+  }
+  return sample;
+}
+
+support::Sample either_sample(std::uint64_t seed) {
+  return seed % 5 < 2 ? awkward_rows(seed) : support::random_library_model(seed);
+}
+
+/// Runs one subsolver as the first of a portfolio, from any solution.
+csp::SolveResult led_by(csp::detail::Driver driver, const csp::Model& model, unsigned threads) {
+  namespace engine = csp::detail;
+  const auto [term, maximise] = *model.objective();
+  const csp::Interval domain = model.domains()[term.var().index()];
+  engine::Incumbent incumbent(
+      model, {.sign = maximise ? -1 : 1, .least = maximise ? -domain.max - term.offset() : domain.min + term.offset()});
+  const auto first = csp::solve(model, {.first_valid = true});
+  if (!first.solution) return first;
+  incumbent.offer(first.solution->values(), incumbent.cost_of(first.solution->value(term)));
+  csp::Budget budget;
+  std::vector<engine::Turn> turns{{driver}, {engine::Driver::relaxed}};
+  if (threads > 1) turns.insert(turns.end(), {{engine::Driver::violation_search}, {engine::Driver::bounding}});
+  run_portfolio(model, engine::learning_setup(model, {}, csp::Goal::solve), turns, false, {budget, threads}, incumbent);
+  return incumbent.result();
+}
+
+}  // namespace
+
+TEST_CASE("every solution satisfies the rows of the relaxation", "[csp]") {
+  std::size_t rows = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    CAPTURE(seed);
+    const csp::Model model = either_sample(seed).model;
+    const csp::Budget budget;
+    const csp::detail::Space root(csp::detail::registry_of(model), model.domains(), {}, {}, budget);
+    const auto program = csp::detail::LinearProgram::of(model, root);
+    rows += program.rows.size();
+    int left = 50;
+    const auto satisfies_rows = [&](const csp::Solution& solution) {
+      for (const auto& row : program.rows) {
+        csp::Value total = 0;
+        for (const auto [column, factor] : row.entries) {
+          const auto& [atom, is_atom] = program.columns[column];
+          const csp::Value value = solution.value(atom.var);
+          total += factor * (!is_atom ? value : atom.holds(value) ? 1 : 0);
+        }
+        if (row.is_equation ? total != row.bound : total > row.bound) FAIL("a row is broken");
+      }
+      return --left > 0;
+    };
+    csp::solutions(model, satisfies_rows, {.seed = seed, .value_order = csp::value_order("random")});
+  }
+  CHECK(rows > 1000);
+}
+
+TEST_CASE("the best solution is the same with the relaxation on and off", "[csp]") {
+  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+    CAPTURE(seed);
+    const Weighted problem(either_sample(seed), seed, seed % 7 == 0 ? 1'000'000'000'000 : 9);
+    for (const bool relaxation : {false, has_simplex()}) {
+      problem.require_best(csp::solve(problem.model, {.relaxation = relaxation}));
+    }
+  }
+}
+
+TEST_CASE("cores, shaving and the relaxation each prove the optimum", "[csp]") {
+  using csp::detail::Driver;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    const Weighted problem(either_sample(seed), seed, 20);
+    problem.require_best(led_by(Driver::bounding, problem.model, 1));
+    if (seed % 4 == 1) problem.require_best(led_by(Driver::learning, problem.model, 3));
+  }
+}
+
+TEST_CASE("the relaxation sees what counting shows", "[csp]") {
+  csp::Model model;
+  const auto works = model.int_matrix(20, 15, 0, 1);
+  for (int day = 0; day < 15; ++day) model.add(csp::sum(works.column(day)) >= 15);
+  for (int person = 0; person < 20; ++person) model.add(csp::sum(works.row(person)) <= 11);
+  CHECK(csp::solve(model, {.limits = {.steps = 500}, .relaxation = false}).status == csp::Status::unknown);
+  if (!has_simplex()) return;
+  CHECK(csp::solve(model, {.relaxation = true}).stats.nodes == 0U);
+  CHECK(csp::solve(model).status == csp::Status::infeasible);
+}
+
+TEST_CASE("the cuts of routes lose no tour, however the loads are stated", "[csp]") {
+  constexpr int customers = 5;
+  constexpr int nodes = customers + 3;
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const auto draw = [&](std::size_t count, std::uint64_t most) {
+      Values values(count);
+      for (auto& value : values) value = static_cast<csp::Value>(random.below(most + 1));
+      return values;
+    };
+    const Values demand = draw(customers, 6);
+    const csp::Value capacity = 8;
+    std::vector<Values> distance(nodes);
+    csp::Model model;
+    const auto next = model.int_vars(nodes, 0, nodes - 1);
+    csp::Expression length;
+    for (int i = 0; i < nodes; ++i) length += csp::element(distance[i] = draw(nodes, 30), next[i]);
+    model.minimise(length);
+    if (seed % 2 == 0) {
+      model.add(csp::routes(next, demand, capacity));
+    } else {
+      const auto load = model.int_vars(nodes, 0, capacity);
+      model.add(csp::circuit(next));
+      for (int arc = 0; arc < nodes * customers; ++arc) {
+        const auto [from, to] = std::div(arc, customers);
+        if (from != to) model.add(csp::implies(next[from] == to, load[to] >= load[from] + demand[to]));
+      }
+    }
+
+    csp::Value best = INT64_MAX;
+    std::vector<int> order(nodes - 1);
+    std::iota(order.begin(), order.end(), 0);
+    do {
+      csp::Value total = distance[order.back()][nodes - 1];
+      csp::Value carried = 0;
+      for (int from = nodes - 1; const int to : order) {
+        total += distance[std::exchange(from, to)][to];
+        carried = to < customers ? carried + demand[to] : 0;
+        if (carried > capacity) total += INT32_MAX;
+      }
+      best = std::min(best, total);
+    } while (std::ranges::next_permutation(order).found);
+    const auto result = csp::solve(model, {.relaxation = has_simplex()});
+    CHECK(result.bound == (best < INT32_MAX ? std::optional(best) : std::nullopt));
+  }
+}
