@@ -85,7 +85,7 @@ Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value time
       if (tour.arcs[from][to] != Tour::no_arc) ++factors[tour.arcs[from][to]];
     }
   }
-  for (const auto [column, factor] : factors) row.entries.push_back({column, factor});
+  for (const auto& [column, factor] : factors) row.entries.push_back({column, factor});
   return row;
 }
 
