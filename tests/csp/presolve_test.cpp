@@ -175,7 +175,7 @@ TEST_CASE("a cycle of differences is impossible at once, for every goal", "[csp]
     CHECK(csp::count(model, {.long_count = csp::LongCount()}).status == Status::infeasible);
     CHECK(support::listed(model).empty());
     CHECK(csp::Batch(model).count({}).status == Status::infeasible);
-    CHECK(csp::minimal_conflict(model).status == Status::infeasible);
+    CHECK(csp::named_conflict(model).status == Status::infeasible);
     model.add_soft(x[0] == 1);
     CHECK(csp::solve(model).status == Status::infeasible);
   }

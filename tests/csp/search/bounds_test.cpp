@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "csp/core/detail/space.hpp"
 #include "csp/detail/portfolio.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/relaxation/detail/linear_program.hpp"

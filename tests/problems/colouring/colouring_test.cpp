@@ -181,6 +181,6 @@ TEST_CASE("Mycielski's graphs are proven without triangles", "[problems]") {
   std::vector<colouring::Edge> edges{{0, 1}};
   for (std::uint32_t colours = 3; colours <= 6; ++colours) {
     grow_mycielski(size, edges);
-    CHECK(grown_bound({size, edges}) == colours);
+    CHECK(grown_bound(ferz::colouring::Graph(size, edges)) == colours);
   }
 }
