@@ -10,13 +10,13 @@ int main(int argc, char** argv) try {
   const int n = argc > 1 ? std::stoi(argv[1]) : 11;
   csp::Model model;
   std::vector<csp::Term> places;
-  for (int k = 1; k <= n; ++k) {
+  for (int k = n; k >= 1; --k) {
     const csp::Var first = model.int_var(1, 2 * n - k - 1);
     places.insert(places.end(), {first, first + k + 1});
   }
   model.add(csp::all_different(places));
   model.add_symmetry([=](csp::Choice c) {
-    return csp::Choice{c.var, 2 * n - 1 - c.var.index() - c.value};
+    return csp::Choice{c.var, n + c.var.index() - c.value};
   });
   std::cout << csp::count(model, {.threads = 1, .up_to_symmetry = true}).solutions << '\n';
 } catch (const std::exception& error) {

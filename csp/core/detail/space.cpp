@@ -17,12 +17,14 @@ class Space::Attacher final : public Watches {
     space_.registry_.require(var);
     const auto events = static_cast<std::uint8_t>(event);
     auto& own = space_.watchers_[var.index()];
-    (tag == no_tag ? own.waking : own.reacting).push_back({propagator_, tag, events});
+    (tag == no_tag ? own.waking[0] : own.reacting).push_back({propagator_, tag, events});
     space_.domains_[var.index()].watched |= events;
     space_.scopes_.push_back(var);
   }
 
-  void run_last() override { space_.turns_[propagator_].last = true; }
+  void run_last() override { runs_last = true; }
+
+  bool runs_last = false;
 
  private:
   Space& space_;
@@ -36,7 +38,7 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
       listener_(mode.listener),
       propagators_(std::move(propagators)),
       watchers_(domains.size()),
-      turns_(propagators_.size()) {
+      queued_(propagators_.size(), 1) {
   decides_all_ = mode.decides_all;
   recording_ = mode.recording;
   if (recording_) {
@@ -54,7 +56,11 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
     scope_starts_.push_back(scopes_.size());
     Attacher attacher(*this, p);
     propagators_[p]->attach(attacher);
-    Queue& queue = queues_[turns_[p].last ? 1 : 0];
+    for (auto at = scope_starts_.back(); attacher.runs_last && at < scopes_.size(); ++at) {
+      auto& [usual, last] = watchers_[scopes_[at].index()].waking;
+      for (; !usual.empty() && usual.back().propagator == p; usual.pop_back()) last.push_back(usual.back());
+    }
+    Queue& queue = queues_[attacher.runs_last ? 1 : 0];
     queue.ring.push_back(p);
     ++queue.tail;
   }
@@ -84,6 +90,24 @@ bool Space::decide(const Atom& atom, Cause cause) {
   return true;
 }
 
+/// Whether a propagator is queued already is close to random, so there is no branch on that.
+void Space::queue_up(std::span<const Watch> watches, unsigned events, Queue& queue) {
+  std::uint32_t* const ring = queue.ring.data();
+  std::uint32_t* const queued = queued_.data();
+  const std::size_t mask = queue.ring.size() - 1;
+  const std::uint32_t resting = resting_;
+  std::size_t tail = queue.tail;
+  for (const Watch& watch : watches) {
+    const std::uint32_t p = watch.propagator;
+    const std::uint32_t due =
+        static_cast<std::uint32_t>((watch.events & events) != 0) & static_cast<std::uint32_t>(p != resting) & ~queued[p];
+    queued[p] |= due;
+    ring[tail & mask] = p;
+    tail += due;
+  }
+  queue.tail = tail;
+}
+
 bool Space::notify_watchers() {
   const auto* const propagators = propagators_.data();
   while (next_changed_ < changed_.size()) {
@@ -91,15 +115,8 @@ bool Space::notify_watchers() {
     const unsigned events = std::exchange(domains_[var.index()].pending, 0);
     if (follower_ != nullptr) follower_->changed(var);
     const Watchers& own = watchers_[var.index()];
-    for (const Watch& watch : own.waking) {
-      // Whether it is queued already is close to random, so there is no branch on that.
-      Turn& turn = turns_[watch.propagator];
-      const bool due =
-          static_cast<int>((watch.events & events) != 0) >
-          (static_cast<int>(turn.queued) | static_cast<int>(watch.propagator == resting_));
-      turn.queued = (static_cast<int>(turn.queued) | static_cast<int>(due)) != 0;
-      queues_[turn.last ? 1 : 0].push_if(due, watch.propagator);
-    }
+    queue_up(own.waking[0], events, queues_[0]);
+    if (!own.waking[1].empty()) queue_up(own.waking[1], events, queues_[1]);
     for (const Watch& watch : own.reacting) {
       if ((watch.events & events) == 0) continue;
       propagator_ = watch.propagator;
@@ -149,7 +166,7 @@ void Space::forget_root() {
     Queue& queue = queues_[queues_[0].empty() ? 1 : 0];
     if (queue.empty()) return true;
     propagator_ = queue.pop();
-    turns_[propagator_].queued = false;
+    queued_[propagator_] = 0;
     if (!propagators_[propagator_]->propagate(*this) || budget_.stopped()) break;
   }
   return false;
@@ -162,7 +179,7 @@ void Space::forget_pending() {
   changed_.clear();
   next_changed_ = 0;
   for (Queue& queue : queues_) {
-    while (!queue.empty()) turns_[queue.pop()].queued = false;
+    while (!queue.empty()) queued_[queue.pop()] = 0;
   }
 }
 

@@ -113,16 +113,7 @@ class Space final : public Store {
     std::size_t tail = 0;
 
     [[nodiscard]] bool empty() const { return head == tail; }
-    void push_if(bool wanted, std::uint32_t propagator) {
-      ring[tail & (ring.size() - 1)] = propagator;
-      tail += static_cast<std::size_t>(wanted);
-    }
     std::uint32_t pop() { return ring[head++ & (ring.size() - 1)]; }
-  };
-
-  struct Turn {
-    bool queued = true;
-    bool last = false;
   };
 
   struct Watch {
@@ -132,7 +123,8 @@ class Space final : public Store {
   };
 
   struct Watchers {
-    std::vector<Watch> waking;
+    /// For each queue.
+    std::array<std::vector<Watch>, 2> waking;
     std::vector<Watch> reacting;
   };
 
@@ -143,6 +135,7 @@ class Space final : public Store {
     std::size_t records;
   };
 
+  void queue_up(std::span<const Watch> watches, unsigned events, Queue& queue);
   bool notify_watchers();
   bool notify_all();
   void forget_root();
@@ -163,7 +156,8 @@ class Space final : public Store {
   std::size_t next_changed_ = 0;
   /// For the usual propagators, and for those that run last.
   std::array<Queue, 2> queues_;
-  std::vector<Turn> turns_;
+  /// By propagator, 1 or 0. A byte would alias everything.
+  std::vector<std::uint32_t> queued_;
 };
 
 }  // namespace csp::detail

@@ -85,8 +85,10 @@ class Frontier final : public FrontierKernel {
   bool work(std::size_t depth, std::size_t least) {
     if (depth == last_) return harvest();
     while (sizes_[depth] >= least) {
-      if (windows_.registers == 3) {
+      if (windows_.registers == 3 && !windows_.has_echoes) {
         pass<3>(depth);
+      } else if (windows_.registers == 1) {
+        pass<1>(depth);
       } else {
         pass<0>(depth);
       }
@@ -118,7 +120,7 @@ class Frontier final : public FrontierKernel {
     }
   }
 
-  /// `Unrolled` is the number of registers, or 0 for any number.
+  /// `Unrolled` is the number of registers, or 0 for any number. With 3 there are no echoes.
   template <std::size_t Unrolled>
   void pass(std::size_t depth) {
     constexpr std::size_t most = Unrolled == 0 ? Windows::max_registers : Unrolled;
@@ -156,10 +158,11 @@ class Frontier final : public FrontierKernel {
         const Windows::Update& update = updates[r];
         const V held = hn::LoadU(d, entry + (1 + r) * capacity);
         parents.store(held, parent + (1 + r) * capacity);
-        const V used =
-            hn::OrAnd(hn::And(held, splat(update.keeps)), bit, splat(update.takes_choice));
+        const V taken = Unrolled == 3 ? bit : hn::Or(bit, hn::ShiftLeftSame(bit, update.echo));
+        const V used = hn::OrAnd(hn::And(held, splat(update.keeps)), taken, splat(update.takes_choice));
         moved[r] = hn::ShiftRightSame(hn::ShiftLeftSame(used, update.left), update.right);
-        blocked = hn::OrAnd(blocked, moved[r], splat(update.blocks_next));
+        const V barred = Unrolled == 3 ? moved[r] : hn::Or(moved[r], hn::ShiftRightSame(moved[r], update.next_echo));
+        blocked = hn::OrAnd(blocked, barred, splat(update.blocks_next));
       }
 
       const V next_free = hn::AndNot(blocked, domain);

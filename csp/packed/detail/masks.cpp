@@ -9,6 +9,25 @@
 
 namespace csp::detail {
 
+namespace {
+
+/// A group that repeats a whole variable is stated pair by pair, unless it fits a lane and has some
+/// twice but none more often. Checkpoints rest on the pairs where the repeated variable is fixed.
+bool needs_pairs(std::span<const Masks::Member> members, const Form::Group& source) {
+  const auto is_piece = [](const Masks::Member& member) { return member.values != ~Mask{0}; };
+  if (source.plain || std::ranges::any_of(members, is_piece)) return false;
+  const auto comes = [&](std::size_t times) {
+    for (std::size_t i = times - 1; i < members.size(); ++i) {
+      if (members[i].var == members[i + 1 - times].var) return true;
+    }
+    return false;
+  };
+  return members.size() > 32 || source.end_resource - source.first_resource > 32 ||
+         members.front().var == members.back().var || !comes(2) || comes(3);
+}
+
+}  // namespace
+
 Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
   Masks masks;
   std::map<std::uint32_t, std::vector<Member>> members;
@@ -35,13 +54,10 @@ Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
     if (!source.plain && (pairs += list.size() * list.size()) > 1 << 22) {
       return Misfit{"it has too many constraints"};
     }
-    if (source.plain ||
-        std::ranges::any_of(list, [](const Member& m) { return m.values != ~Mask{0}; })) {
+    if (!needs_pairs(list, source)) {
       if (list.size() > 1) masks.add_group(std::move(list), source);
       continue;
     }
-    // Stated pair by pair, a group that repeats a variable is plain. Checkpoints rest on that even
-    // where the repeated variable is fixed.
     for (auto a = list.begin(); a != list.end(); ++a) {
       for (auto b = a + 1; b != list.end(); ++b) {
         if (a->var != b->var) masks.add_group({*a, *b}, source);
@@ -71,6 +87,10 @@ void Masks::add_group(std::vector<Member> members, const Form::Group& source) {
 
 bool Masks::is_plain(std::size_t group) const {
   return std::ranges::all_of(groups_[group], [](const Member& m) { return m.values == ~Mask{0}; });
+}
+
+bool Masks::repeats(std::size_t group) const {
+  return std::ranges::adjacent_find(groups_[group], {}, &Member::var) != groups_[group].end();
 }
 
 bool Masks::all_plain() const {

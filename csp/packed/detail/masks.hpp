@@ -71,6 +71,8 @@ class Masks {
   /// Whether each member of the group is a whole variable, so that a shift lines any two up.
   [[nodiscard]] bool is_plain(std::size_t group) const;
   [[nodiscard]] bool all_plain() const;
+  /// Whether a variable comes twice in the group. In a plain one, none comes more often.
+  [[nodiscard]] bool repeats(std::size_t group) const;
 
   /// Runs `visit(var, value number, resource)` for each live choice of a group.
   template <typename Visit>

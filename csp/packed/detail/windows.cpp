@@ -10,11 +10,28 @@ namespace {
 
 constexpr Mask all_ones = ~Mask{0};
 
-/// The kernel is unrolled for this many registers, so fewer are made up with idle ones.
+/// The kernel is unrolled for one register and for this many, so others are made up with idle ones.
 constexpr std::size_t least_registers = 3;
 
 Interval values_of(Mask domain) {
   return {std::countr_zero(domain), 63 - std::countl_zero(domain)};
+}
+
+/// A variable of a group, by the lower of its resources.
+struct Lead {
+  std::uint32_t var;
+  std::uint32_t first_resource;
+  int echo = 0;
+};
+
+std::vector<Lead> leads_of(std::span<const Masks::Member> group) {
+  std::vector<Lead> leads;
+  for (const Masks::Member& member : group) {
+    if (leads.empty() || leads.back().var != member.var) leads.push_back({member.var, member.first_resource});
+    const auto [low, high] = std::minmax({leads.back().first_resource, member.first_resource});
+    leads.back() = {member.var, low, static_cast<int>(high - low)};
+  }
+  return leads;
 }
 
 /// The lane bits in use, counted from value number 0. While a window is lined up with a variable,
@@ -24,11 +41,21 @@ Interval bits_needed(const Masks& masks) {
   for (std::uint32_t var = 0; var < masks.size(); ++var) {
     needed = hull(needed, values_of(masks.domain(var)));
   }
-  for (const auto& group : masks.groups()) {
+  for (std::size_t g = 0; g < masks.groups().size(); ++g) {
+    const auto& group = masks.groups()[g];
     const auto resources = [&](const Masks::Member& member) {
       const Interval values = values_of(masks.domain(member.var));
       return Interval{values.min + member.first_resource, values.max + member.first_resource};
     };
+    if (masks.repeats(g)) {
+      // It simply keeps all, wherever it is lined up.
+      for (const Lead& lead : leads_of(group)) {
+        for (const auto& member : group) {
+          needed = hull(needed, {resources(member).min - lead.first_resource, resources(member).max - lead.first_resource});
+        }
+      }
+      continue;
+    }
     std::vector<Interval> later(group.size());
     for (auto i = group.size() - 1; i > 0; --i) later[i - 1] = hull(later[i], resources(group[i]));
     Interval earlier = resources(group.front());
@@ -58,7 +85,7 @@ std::vector<std::size_t> allocate(const Masks& masks, std::size_t& registers) {
       free_from[register_of[g]] = groups[g].back().var;
     }
   }
-  registers = std::max(free_from.size(), least_registers);
+  registers = free_from.size() == 1 ? 1 : std::max(free_from.size(), least_registers);
   return register_of;
 }
 
@@ -81,7 +108,8 @@ Fit<Windows> Windows::plan(const Masks& masks) {
 
   windows.updates.resize(masks.size() * windows.registers);
   for (std::size_t g = 0; g < register_of.size(); ++g) {
-    const auto& group = masks.groups()[g];
+    const auto group = leads_of(masks.groups()[g]);
+    windows.has_echoes = windows.has_echoes || masks.repeats(g);
     const auto update = [&](std::uint32_t var) -> Update& {
       return windows.updates[var * windows.registers + register_of[g]];
     };
@@ -89,10 +117,11 @@ Fit<Windows> Windows::plan(const Masks& masks) {
       const auto shift = static_cast<int>(group[i].first_resource - group[i + 1].first_resource);
       if (std::abs(shift) < windows.lane_bits) {
         update(group[i].var) = {i == 0 ? 0 : all_ones, all_ones, 0, std::max(shift, 0),
-                                std::max(-shift, 0)};
+                                std::max(-shift, 0), group[i].echo};
       }
       for (auto var = group[i].var + 1; var < group[i + 1].var; ++var) update(var).keeps = all_ones;
       update(group[i + 1].var - 1).blocks_next = all_ones;
+      update(group[i + 1].var - 1).next_echo = group[i + 1].echo;
     }
   }
   return windows;
@@ -105,9 +134,10 @@ Mask Windows::enter(std::span<const Mask> prefix, std::span<Mask> state) const {
     blocked = 0;
     for (std::size_t r = 0; r < registers; ++r) {
       const Update& update = updates_of(var)[r];
-      const Mask used = (state[r] & update.keeps) | (prefix[var] << margin & update.takes_choice);
+      const Mask bit = prefix[var] << margin;
+      const Mask used = (state[r] & update.keeps) | ((bit | bit << update.echo) & update.takes_choice);
       state[r] = used << update.left >> update.right;
-      blocked |= state[r] & update.blocks_next;
+      blocked |= (state[r] | state[r] >> update.next_echo) & update.blocks_next;
     }
   }
   return domains[prefix.size()] & ~blocked;

@@ -20,6 +20,9 @@ struct Windows {
     Mask blocks_next = 0;
     int left = 0;
     int right = 0;
+    /// If this variable, or the next, comes twice in the group: how far apart its two resources are.
+    int echo = 0;
+    int next_echo = 0;
   };
 
   /// 32 if no window loses a bit that it needs at that width, and else 64.
@@ -27,6 +30,7 @@ struct Windows {
   /// Value number i is lane bit `i + margin`.
   int margin = 0;
   std::size_t registers = 0;
+  bool has_echoes = false;
   /// The domain of each variable, as lane bits.
   std::vector<Mask> domains;
   /// For each variable, the update of each register.
