@@ -61,6 +61,7 @@ class LearningSubsolver final : public Subsolver {
   /// Without a share of its own, it gets one by how much of the gap its relaxation has closed.
   [[nodiscard]] double share() const override {
     const auto range = pursuit_.solver().tree().objective_range();
+    if (share_ == 0 && getenv("ONLY")) return 1000;
     if (share_ > 0 || !range) return std::max(share_, 0.04);
     const auto gain = static_cast<double>(pursuit_.solver().guide()->gain());
     if (!incumbent_.found()) return gain > 0 ? 0.4 : 0.04;
@@ -116,7 +117,7 @@ class ShavingSubsolver final : public Subsolver {
   }
   [[nodiscard]] std::uint64_t work() const override { return past_work_ + (solver_ ? solver_->work() : 0); }
   [[nodiscard]] Stats stats() const override { return solver_ ? solver_->stats() += past_stats_ : past_stats_; }
-  [[nodiscard]] double share() const override { return field_.incumbent.found() ? 0.05 : 0; }
+  [[nodiscard]] double share() const override { return field_.incumbent.found() ? 0.1 : 0; }
 
  private:
   /// Halves the stretch from the bound to the least cost that has been too hard to decide.
@@ -124,6 +125,7 @@ class ShavingSubsolver final : public Subsolver {
     past_stats_ = stats();
     past_work_ = work() + 10 * field_.model.constraints().size();
     const Cost bound = field_.incumbent.bound();
+    if (getenv("VERB")) fprintf(stderr, "ask %ld..%ld hard %ld\n", bound, field_.incumbent.cost(), too_hard_);
     target_ = bound + std::max<Cost>(std::min(too_hard_, field_.incumbent.cost()) - 1 - bound, 0) / 2;
     solver_.reset();
     setup_.premises = {costs_at_most(field_.model, field_.incumbent, target_)};
@@ -170,7 +172,6 @@ class Portfolio {
       const unsigned copies = turn.driver == Driver::learning ? turn.threads : 1;
       for (unsigned copy = 0; copy < copies; ++copy) members_.push_back({turn.driver, copy});
     }
-    for (Member& member : std::span(members_).subspan(1)) member.served = head_start;
   }
 
   void serve() {
@@ -192,7 +193,7 @@ class Portfolio {
     Stats total;
     for (const Member& member : members_) {
       if (member.subsolver) total += member.subsolver->stats();
-      if (getenv("PV")) fprintf(stderr, "[%d %.2fs g%d b%d]", (int)member.driver, member.seconds, member.gains, member.bounds);
+      if (getenv("PV")) fprintf(stderr, "[%d %.2fs g%d b%d]\n", (int)member.driver, member.seconds, member.gains, member.bounds);
     }
     return total;
   }
@@ -205,9 +206,9 @@ class Portfolio {
     Driver driver;
     unsigned copy;
     std::unique_ptr<Subsolver> subsolver;
-    /// Its time, and the same with each moment divided by its share then.
+    /// Its time, and the part of that which its merit did not pay for.
     double seconds = 0;
-    double served = 0;
+    double charged = 0;
     /// From 0 to 1: how much it has achieved lately.
     double merit = 0;
     bool busy = false;
@@ -250,7 +251,7 @@ class Portfolio {
   void account(Member& member, double seconds, Cost cost, Cost bound) {
     const double share = member.subsolver->share();
     member.seconds += seconds;
-    member.served += share > 0 ? seconds / (share + member.merit) : head_start;
+    member.charged += share > 0 ? seconds * share / (share + member.merit) : 0;
     member.merit *= std::exp(-seconds / (0.1 + member.seconds / 4));
     const Cost now = field_.incumbent.cost();
     if (now == Incumbent::none) return;
@@ -267,9 +268,14 @@ class Portfolio {
     if (last != nullptr) last->busy = false;
     over_ = over_ || (last == members_.data() && last->retired) || field_.incumbent.settled() || field_.budget.stopped();
     Member* next = nullptr;
+    double least = HUGE_VAL;
     for (Member& member : members_) {
       if (over_ || member.busy || member.retired) continue;
-      if (next == nullptr || member.served < next->served) next = &member;
+      const double share = member.subsolver ? member.subsolver->share() : 1;
+      const double due = (&member == members_.data() ? 0 : head_start) + (share > 0 ? member.charged / share : 1e9);
+      if (due >= least) continue;
+      least = due;
+      next = &member;
     }
     if (next != nullptr) next->busy = true;
     return next;

@@ -31,7 +31,7 @@ Incumbent::Scale scale_of(const Call& call) {
 
 constexpr std::uint64_t nodes_between_bounds = 1000;
 
-class Runner {
+class Runner {  
  public:
   Runner(const Call& call, LocalOptions local)
       : call_(call),

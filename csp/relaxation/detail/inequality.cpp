@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "csp/constraints/detail/reasoning.hpp"
-
 namespace csp::detail {
 namespace {
 
@@ -32,52 +30,44 @@ Inequality::Inequality(const LinearProgram& program, std::span<const Multiple> m
   for (std::uint32_t column = 0; column < sums.size(); ++column) {
     if (sums[column] != 0) terms_.push_back({column, sums[column]});
   }
-  std::ranges::sort(terms_, {}, [](const Scaled& term) { return size_of(term.factor); });
 }
 
-Wide Inequality::room(std::span<const Column> columns, const Store& store) const {
+Wide Inequality::room(std::span<const Interval> ranges) const {
   Wide room = bound_;
-  for (const auto& [column, factor] : terms_) {
-    const Interval range = columns[column].range(store);
-    room -= factor * (factor > 0 ? range.min : range.max);
-  }
+  for (const auto& [column, factor] : terms_) room -= factor * (factor > 0 ? ranges[column].min : ranges[column].max);
   return room;
 }
 
-std::optional<Atom> Inequality::confine(std::span<const Column> columns, const Store& store,
-                                        std::size_t term, Wide room) const {
-  const auto& [column, factor] = terms_[term];
-  const Interval range = columns[column].range(store);
-  if (size_of(factor) * (range.max - range.min) <= room) return std::nullopt;
-  const auto steps = static_cast<Value>(room / size_of(factor));
-  return factor > 0 ? columns[column].at_most(range.min + steps) : !columns[column].at_most(range.max - steps - 1);
+Consequences Inequality::apply(std::span<const Column> columns, std::span<const Interval> ranges,
+                               const Store& store) const {
+  Consequences found;
+  const Wide left = room(ranges);
+  if (left < 0) found.conclusions.push_back({std::nullopt, UINT32_MAX, -left - 1, 0});
+  for (const auto& [column, factor] : terms_) {
+    const Interval range = ranges[column];
+    if (left < 0 || size_of(factor) * (range.max - range.min) <= left) continue;
+    const auto steps = static_cast<Value>(left / size_of(factor));
+    const Column& own = columns[column];
+    found.conclusions.push_back({factor > 0 ? own.at_most(range.min + steps) : !own.at_most(range.max - steps - 1), column,
+                                 size_of(factor) * (steps + 1) - left - 1, own.is_atom ? 0 : size_of(factor)});
+  }
+  if (found.conclusions.empty()) return found;
+  for (const auto& [column, factor] : terms_) {
+    const Column& own = columns[column];
+    const Interval now = ranges[column];
+    const Interval root = own.is_atom ? Interval{0, 1} : store.root(own.atom.var);
+    if (const Value gain = factor > 0 ? now.min - root.min : root.max - now.max; gain > 0) {
+      found.premises.push_back({factor > 0 ? !own.at_most(now.min - 1) : own.at_most(now.max), column, size_of(factor) * gain});
+    }
+  }
+  std::ranges::stable_sort(found.premises, {}, &Consequences::Premise::worth);
+  return found;
 }
 
-/// The terms' bounds overshoot by a surplus, which pays for leaving some of them out.
-void Inequality::explain(std::span<const Column> columns, const Change& change, std::size_t term,
-                         const Past& past, std::vector<Atom>& causes) const {
-  struct Cited {
-    Atom atom;
-    Wide worth;
-  };
-  std::vector<Cited> cited;
-  Wide surplus = -bound_ - 1;
-  for (std::size_t i = 0; i < terms_.size(); ++i) {
-    const Wide factor = terms_[i].factor;
-    const Column& column = columns[terms_[i].column];
-    if (change.atom && i == term) {
-      const Value kept = column.is_atom ? (factor > 0 ? 0 : 1) : needed_value(*change.atom, column.atom.var, past);
-      surplus += factor * (kept + (factor > 0 ? 1 : -1));
-      continue;
-    }
-    const Interval now = column.range(past);
-    const Interval root = column.is_atom ? Interval{0, 1} : past.root(column.atom.var);
-    const Value gain = factor > 0 ? now.min - root.min : root.max - now.max;
-    surplus += factor * (factor > 0 ? now.min : now.max);
-    if (gain <= 0) continue;
-    cited.push_back({factor > 0 ? !column.at_most(now.min - 1) : column.at_most(now.max), size_of(factor) * gain});
-  }
-  for (const auto& [atom, worth] : cited) {
+void Consequences::explain(const Conclusion& conclusion, Value slack, std::vector<Atom>& causes) const {
+  Wide surplus = conclusion.surplus + conclusion.step * slack;
+  for (const auto& [atom, column, worth] : premises) {
+    if (column == conclusion.column) continue;
     if (worth <= surplus) {
       surplus -= worth;
     } else {

@@ -15,8 +15,7 @@ struct Column {
   Atom atom;
   bool is_atom = false;
 
-  /// From a Store or a Past.
-  [[nodiscard]] Interval range(const auto& domains) const {
+  [[nodiscard]] Interval range(const Store& domains) const {
     if (!is_atom) return {domains.min(atom.var), domains.max(atom.var)};
     return {domains.entails(atom) ? 1 : 0, domains.entails(!atom) ? 0 : 1};
   }

@@ -11,13 +11,14 @@
 #include "csp/base/random.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/relaxation/detail/inequality.hpp"
+#include "csp/relaxation/detail/pseudo_costs.hpp"
 #include "csp/relaxation/detail/simplex.hpp"
 
 namespace csp::detail {
 namespace {
 
 #define EV(n, d) static const double n = getenv(#n) ? atof(getenv(#n)) : d;
-EV(UP, 0.5) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
+EV(UP, 3) EV(SB, 0.5) EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
 
 class Relaxation final : public Guide {
  public:
@@ -31,58 +32,50 @@ class Relaxation final : public Guide {
   bool propagate(Store& store) override {
     if (!std::exchange(started_, true)) start(store);
     if (!simplex_) return true;
-    // Nothing at the root is ever explained.
-    if (store.level() == 0 && depth_.get() > 1) {
-      derived_[0] = std::move(derived_[static_cast<std::size_t>(depth_.get() - 1)]);
-      store.set(depth_, 1);
-    }
-    derived_.resize(static_cast<std::size_t>(depth_.get()));
     // Its own prunings leave its solution as it is, so they only need the same inequality again.
-    if (read_bounds(store)) return derived_.empty() || prune(store);
+    if (read_bounds(store)) return prune(store);
     const auto outcome = solve(store);
     store.set(solved_, outcome == Simplex::Outcome::optimal ? ++solves_ : 0);
     if (outcome == Simplex::Outcome::optimal) learn_cost(store);
-    derived_.push_back(derive(outcome, 1));
-    if (outcome == Simplex::Outcome::infeasible && derived_.back().room(program_.columns, store) >= 0) {
-      derived_.back() = derive(outcome, -1);
-    }
-    store.set(depth_, std::ssize(derived_));
+    inequality_ = derive(outcome, 1);
+    if (outcome == Simplex::Outcome::infeasible && inequality_.room(bounds_) >= 0) inequality_ = derive(outcome, -1);
     const Value before = least_cost(store);
     const bool alive = prune(store);
     if (store.level() == 0 && alive) gain_ += least_cost(store) - before;
-    if (VERB && (store.level() == 0 || solves_ % 200 == 0)) fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n", solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(), program_.rows.size(), iterations_, least_cost(store), alive);
+    if (VERB && (VERB > 1 || store.level() == 0 || solves_ % 200 == 0)) fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n", solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(), program_.rows.size(), iterations_, least_cost(store), alive);
     return alive;
   }
 
   bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
-    const auto [inequality, term] = notes_[change.hint];
-    derived_[inequality].explain(program_.columns, change, term, past, causes);
+    const auto [node, conclusion] = notes_[change.hint];
+    const Consequences& all = consequences_[node];
+    all.explain(all.conclusions[conclusion], past.slack(), causes);
     return true;
   }
 
-  /// The fractional column that has raised the cost most, or else any open one as it stands.
+  /// The best fractional column, towards its cheaper side, or else any open one as it stands.
   std::optional<Atom> suggest(const Store& store) override {
     if (!simplex_ || solved_.get() != solves_ || solves_ == 0) return std::nullopt;
-    const auto values = simplex_->values();
-    std::optional<Atom> best;
-    double best_score = -1;
-    for (std::uint32_t i = 0; i < values.size(); ++i) {
-      const Column& column = program_.columns[i];
-      const Interval range = column.range(store);
-      if (range.size() < 2 || (program_.objective && i == program_.objective->column)) continue;
-      const Value below = std::clamp(static_cast<Value>(std::floor(values[i] + tolerance)), range.min, range.max - 1);
-      const double above = std::clamp(values[i] - static_cast<double>(below), 0.0, 1.0);
-      const double distance = std::min(above, 1 - above);
-      const double score = distance > tolerance ? 1 + distance * pseudo_costs_[i].mean() * (range.size() == 2 ? 1 : 1e-3)
-                           : range.size() == 2 ? above / 2 + 0.1 : 0;
-      if (score <= best_score) continue;
-      best_score = score;
-      const bool up = above > UP;
-      best = up ? !column.at_most(below) : column.at_most(below);
-      branch_ = {i, store.level() + 1, up ? 1 - above : above, simplex_->cost()};
+    std::vector<Branch> fractional;
+    std::optional<Branch> whole;
+    for (std::uint32_t i = 0; const double value : simplex_->values()) {
+      const Interval range = bounds_[i++];
+      if (range.size() < 2 || (program_.objective && i - 1 == program_.objective->column)) continue;
+      const Value below = std::clamp(static_cast<Value>(std::floor(value + tolerance)), range.min, range.max - 1);
+      const Branch branch{i - 1, below, std::clamp(value - static_cast<double>(below), 0.0, 1.0)};
+      if (std::min(branch.above, 1 - branch.above) > tolerance) fractional.push_back(branch);
+      if (!whole || branch.above > whole->above + 0.5) whole = branch;
     }
-    work_ += values.size() / 8;
-    return best;
+    work_ += bounds_.size() / 8;
+    if (!whole) return std::nullopt;
+    branch_ = fractional.empty() ? *whole : best_of(fractional, store);
+    const auto [column, below, above] = branch_;
+    // A step up settles much more than a step down, where a column says that one value is taken.
+    up_ = fractional.empty() ? above > 0.5 : pseudo_costs_.rise(column, above, true) <= UP * pseudo_costs_.rise(column, above, false);
+    branch_level_ = fractional.empty() ? 0 : store.level() + 1;
+    cost_before_ = simplex_->cost();
+    const Atom down = program_.columns[column].at_most(below);
+    return up_ ? !down : down;
   }
 
   [[nodiscard]] std::uint64_t work() const override { return work_; }
@@ -92,19 +85,40 @@ class Relaxation final : public Guide {
  private:
   static constexpr double tolerance = 1e-6;
 
-  /// How much the cost has risen for each unit that a branch moved a column (Benichou et al., 1971).
-  struct PseudoCost {
-    double sum;
-    double count = 1;
-    [[nodiscard]] double mean() const { return sum / count; }
-  };
-
+  /// A column whose value exceeds `below` by `above`.
   struct Branch {
     std::uint32_t column = 0;
-    std::uint32_t level = 0;
-    double distance = 0;
-    double cost = 0;
+    Value below = 0;
+    double above = 0;
   };
+
+  /// The most promising columns that have never been tried are first probed, both ways (Achterberg,
+  /// Koch and Martin, 2005).
+  Branch best_of(std::vector<Branch>& branches, const Store& store) {
+    const auto score = [&](const Branch& b) { return pseudo_costs_.score(b.column, b.above); };
+    std::ranges::stable_sort(branches, std::greater<>(), score);
+    int probes = program_.objective ? SK : 0;
+    for (const auto [column, below, above] : branches) {
+      if (probes == 0 || probing_work_ > 500'000 + work_ * SB || store.stopping()) break;
+      if (pseudo_costs_.tried(column)) continue;
+      --probes;
+      const auto before = iterations_;
+      const auto gap = static_cast<double>(bounds_[program_.objective->column].size());
+      for (const bool up : {false, true}) {
+        const Interval range = up ? Interval{below + 1, bounds_[column].max} : Interval{bounds_[column].min, below};
+        pseudo_costs_.record(column, above, up, std::min(simplex_->probe(column, range, iterations_), gap));
+      }
+      probing_work_ += spend(iterations_ - before) + spend(0);
+    }
+    return *std::ranges::max_element(branches, {}, score);
+  }
+
+  /// For one call of the simplex.
+  std::uint64_t spend(std::uint64_t iterations) {
+    const std::uint64_t work = 500 + (iterations + 30) * simplex_->size() / 12;
+    work_ += work;
+    return work;
+  }
 
   void start(const Store& store) {
     if (!Simplex::available()) return;
@@ -113,8 +127,9 @@ class Relaxation final : public Guide {
     std::vector<double> costs(program_.columns.size());
     in_use_.resize(program_.rows.size());
     if (program_.objective) read_costs(costs);
-    for (const double cost : costs) pseudo_costs_.push_back({1 + std::abs(cost)});
+    pseudo_costs_ = PseudoCosts(costs);
     for (const Column& column : program_.columns) bounds_.push_back(column.range(store));
+    if (program_.objective) first_range_ = bounds_[program_.objective->column];
     simplex_.emplace(program_, std::move(costs));
   }
 
@@ -144,14 +159,13 @@ class Relaxation final : public Guide {
     return program_.objective->factor > 0 ? range.min : -range.max;
   }
 
-  /// Returns whether the last solution is of this branch, and within the bounds. The objective keeps
-  /// its first bounds, or the dual values would only say that it has the new ones.
+  /// Returns whether the last solution is of this branch, and within the bounds.
   bool read_bounds(const Store& store) {
     bool holds = solves_ > 0 && solved_.get() == solves_;
     const auto values = simplex_->values();
     for (std::uint32_t i = 0; i < bounds_.size(); ++i) {
-      if (program_.objective && i == program_.objective->column) continue;
       bounds_[i] = program_.columns[i].range(store);
+      if (program_.objective && i == program_.objective->column) continue;
       holds = holds && values[i] > static_cast<double>(bounds_[i].min) - tolerance &&
               values[i] < static_cast<double>(bounds_[i].max) + tolerance;
     }
@@ -164,10 +178,13 @@ class Relaxation final : public Guide {
     const bool at_root = store.level() == 0;
     const auto end = work_ + (at_root ? 2'000'000 : 200'000);
     if (at_root && simplex_->rows().size() > 100 + lean_rows_ * 3 / 2) drop_rows();
+    // The objective keeps its first bounds, or the dual values would only say that it has new ones.
+    auto bounds = bounds_;
+    if (program_.objective) bounds[program_.objective->column] = first_range_;
     for (int round = 1;; ++round) {
       const auto before = iterations_;
-      const auto outcome = simplex_->solve(bounds_, 500, iterations_);
-      work_ += 500 + (iterations_ - before + 30) * simplex_->size() / 16;
+      const auto outcome = simplex_->solve(bounds, 500, iterations_);
+      spend(iterations_ - before);
       if (outcome == Simplex::Outcome::infeasible || work_ > end || store.stopping()) return outcome;
       if (outcome == Simplex::Outcome::unfinished) continue;
       if (round >= (at_root ? 200 : ROUNDS) || !add_broken_rows(at_root || TREECUTS)) return outcome;
@@ -240,26 +257,20 @@ class Relaxation final : public Guide {
   }
 
   bool prune(Store& store) {
-    const Inequality& inequality = derived_.back();
-    const auto number = static_cast<std::uint32_t>(derived_.size() - 1);
-    const Wide room = inequality.room(program_.columns, store);
-    if (room < 0) return store.fail(notes_.add(store, {number, 0}));
-    work_ += inequality.size() / 2;
-    // All bounds are found before any is imposed, since two columns of one variable move together.
-    std::vector<std::pair<Atom, std::uint32_t>> bounds;
-    for (auto term = static_cast<std::uint32_t>(inequality.size()); term-- > 0;) {
-      if (const auto bound = inequality.confine(program_.columns, store, term, room)) bounds.emplace_back(*bound, term);
+    Consequences found = inequality_.apply(program_.columns, bounds_, store);
+    work_ += bounds_.size() / 4 + 4 * found.premises.size();
+    if (found.conclusions.empty()) return true;
+    const Hint node = consequences_.add(store, found);
+    for (Hint i = 0; const auto& conclusion : found.conclusions) {
+      const Hint hint = notes_.add(store, {node, i++});
+      if (conclusion.atom ? !store.impose(*conclusion.atom, hint) : !store.fail(hint)) return false;
     }
-    return std::ranges::all_of(bounds, [&](const auto& bound) {
-      return store.impose(bound.first, notes_.add(store, {number, bound.second}));
-    });
+    return true;
   }
 
   void learn_cost(const Store& store) {
-    if (store.level() != std::exchange(branch_.level, 0) || store.level() == 0 || branch_.distance < tolerance) return;
-    PseudoCost& own = pseudo_costs_[branch_.column];
-    own.sum += std::max(simplex_->cost() - branch_.cost, 0.0) / branch_.distance;
-    ++own.count;
+    if (store.level() != std::exchange(branch_level_, 0) || store.level() == 0) return;
+    pseudo_costs_.record(branch_.column, branch_.above, up_, std::max(simplex_->cost() - cost_before_, 0.0));
   }
 
   const Model& model_;
@@ -273,18 +284,24 @@ class Relaxation final : public Guide {
   std::unordered_set<std::uint64_t> known_cuts_;
   std::size_t cut_entries_ = 0;
   std::vector<Interval> bounds_;
+  Interval first_range_;
 
   /// Solutions are numbered. The simplex holds the last, and `solved_` is the last of this branch.
   std::int64_t solves_ = 0;
   Trailed solved_;
-  /// The inequalities of this branch are the first `depth_`.
-  std::vector<Inequality> derived_;
-  Trailed depth_;
-  /// The inequality and the term of each pruning.
-  Notes<std::pair<std::uint32_t, std::uint32_t>> notes_;
+  Inequality inequality_;
+  Notes<Consequences> consequences_;
+  /// Each pruning is one conclusion of those.
+  Notes<std::pair<Hint, Hint>> notes_;
 
-  std::vector<PseudoCost> pseudo_costs_;
+  PseudoCosts pseudo_costs_;
+  /// The last suggestion, until its node is solved.
   Branch branch_;
+  bool up_ = false;
+  std::uint32_t branch_level_ = 0;
+  double cost_before_ = 0;
+
+  std::uint64_t probing_work_ = 0;
   Value gain_ = 0;
   std::uint64_t iterations_ = 0;
   std::uint64_t work_ = 0;

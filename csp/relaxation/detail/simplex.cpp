@@ -50,6 +50,8 @@ class Clp {
   FERZ_CLP(status);
   FERZ_CLP(numberIterations);
   FERZ_CLP(getRowStatus);
+  FERZ_CLP(statusArray);
+  FERZ_CLP(objectiveValue);
   FERZ_CLP(primalColumnSolution);
   FERZ_CLP(dualRowSolution);
   FERZ_CLP(infeasibilityRay);
@@ -162,6 +164,24 @@ Simplex::Outcome Simplex::solve(std::span<const Interval> bounds, int most_itera
   return status == 0 ? Outcome::optimal : status == 1 ? Outcome::infeasible : Outcome::unfinished;
 }
 
+double Simplex::probe(std::uint32_t column, Interval range, std::uint64_t& iterations) {
+  constexpr int most_iterations = 25;
+  Clp_Simplex* const model = model_of(clp_);
+  const auto place = static_cast<std::size_t>(places_[column]);
+  const std::vector basis(clp().statusArray(model), clp().statusArray(model) + rows_.size() + columns_.size());
+  const double lower = std::exchange(clp().columnLower(model)[place], static_cast<double>(range.min));
+  const double upper = std::exchange(clp().columnUpper(model)[place], static_cast<double>(range.max));
+  clp().setMaximumIterations(model, most_iterations);
+  clp().dual(model, 0);
+  iterations += static_cast<std::uint64_t>(clp().numberIterations(model));
+  double rise = clp().status(model) == 1 ? HUGE_VAL : clp().objectiveValue(model);
+  for (const auto own : columns_) rise -= costs_[own] * values_[own];
+  clp().columnLower(model)[place] = lower;
+  clp().columnUpper(model)[place] = upper;
+  std::ranges::copy(basis, clp().statusArray(model));
+  return rise > 0 ? rise : 0;
+}
+
 double Simplex::cost() const { return std::inner_product(costs_.begin(), costs_.end(), values_.begin(), 0.0); }
 
 std::vector<double> Simplex::multipliers(Outcome outcome) const {
@@ -186,6 +206,7 @@ Simplex::Simplex(const LinearProgram& program, std::vector<double> /*costs*/) : 
 void Simplex::add_rows(std::span<const std::uint32_t> /*rows*/) {}
 std::vector<std::uint32_t> Simplex::drop_slack_rows() { return {}; }
 Simplex::Outcome Simplex::solve(std::span<const Interval>, int, std::uint64_t&) { return Outcome::unfinished; }
+double Simplex::probe(std::uint32_t, Interval, std::uint64_t&) { return 0; }
 double Simplex::cost() const { return 0; }
 std::vector<double> Simplex::multipliers(Outcome /*outcome*/) const { return {}; }
 

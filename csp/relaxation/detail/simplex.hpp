@@ -32,6 +32,10 @@ class Simplex {
   /// Goes on from the last basis, within these bounds of all columns. Adds to `iterations`.
   Outcome solve(std::span<const Interval> bounds, int most_iterations, std::uint64_t& iterations);
 
+  /// How much the cost rises within a few iterations, if a column is kept to a range. It leaves the
+  /// last solution and its basis as they are. Adds to `iterations`.
+  double probe(std::uint32_t column, Interval range, std::uint64_t& iterations);
+
   /// Of all columns.
   [[nodiscard]] std::span<const double> values() const { return values_; }
   [[nodiscard]] double cost() const;

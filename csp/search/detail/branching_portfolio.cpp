@@ -70,6 +70,17 @@ void BranchingPortfolio::aim(const Store& store, bool improved) {
                   : at_or_below(term, store.max(term) - stride_ / 2);
 }
 
+/// A search by depth would lose itself among poor solutions. So most runs by the guide first ask for
+/// a cost near the bound, where reduced costs also prune much.
+void BranchingPortfolio::aim_low(const Store& store) {
+  aim_.reset();
+  if (way_ != by_guide || !model_.objective() || best_.empty()) return;
+  const auto [term, maximise] = *model_.objective();
+  static const int AM = getenv("AM") ? atoi(getenv("AM")) : 4;
+  const Value reach = (store.max(term) - store.min(term)) >> (++guided_runs_ % AM);
+  aim_ = maximise ? at_or_above(term, store.max(term) - reach) : at_or_below(term, store.min(term) + reach);
+}
+
 std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures) {
   const bool improved = std::exchange(improved_, false);
   const auto so_far = clauses_.work() + (guide_ != nullptr ? guide_->work() : 0);
@@ -92,7 +103,11 @@ std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures
   for (double& spent : spent_) spent = std::max(spent, floor);
 
   if (!improved || way_ == by_phases) way_ = next_way();
-  if (!best_.empty() && guide_ == nullptr) aim(store, improved);
+  if (guide_ != nullptr) {
+    aim_low(store);
+  } else if (!best_.empty()) {
+    aim(store, improved);
+  }
   if (way_ == by_neighbourhood) {
     if (!neighbourhood_) {
       const auto count = setup_.own_phases > 0 ? setup_.own_phases : setup_.phases.size();
@@ -102,7 +117,7 @@ std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures
   }
   if (!setup_.restarts) return Restarts::never;
   return failures +
-         (way_ == by_neighbourhood || aim_ ? failures_per_neighbourhood : lengths_[way_].next());
+         (way_ == by_neighbourhood || (aim_ && way_ != by_guide) ? failures_per_neighbourhood : lengths_[way_].next());
 }
 
 }  // namespace csp::detail

@@ -111,6 +111,7 @@ class BranchingPortfolio {
   [[nodiscard]] bool obeys(std::uint64_t failures) const;
   [[nodiscard]] Way next_way() const;
   void aim(const Store& store, bool improved);
+  void aim_low(const Store& store);
 
   const Model& model_;
   const Setup& setup_;
@@ -132,6 +133,7 @@ class BranchingPortfolio {
   /// While solutions come easily, a run first asks for one that is better by `stride_`.
   std::optional<Atom> aim_;
   Value stride_ = 1;
+  unsigned guided_runs_ = 0;
 };
 
 }  // namespace csp::detail

@@ -73,6 +73,7 @@ class Pursuit {
   Solver solver_;
   std::vector<Value> values_;
   Cost to_beat_ = Incumbent::none;
+  std::uint64_t dive_end_ = 0;
 };
 
 /// The atom that says that a solution costs at most so much. The model has an objective.

@@ -9,6 +9,8 @@ namespace {
 
 using Outcome = Solver::Outcome;
 
+constexpr std::uint64_t nodes_per_dive = 400;
+
 void copy_values(const Store& store, std::span<const Var> scope, std::vector<Value>& values) {
   for (const Var var : scope) values[var.index()] = store.value(var);
 }
@@ -67,7 +69,10 @@ bool Pursuit::advance(std::uint64_t nodes) {
   if (incumbent_.settled()) return false;
   const auto& objective = model_.objective();
   const bool last = scopes_.size() == 1;
-  if (last && objective && incumbent_.cost() < to_beat_) {
+  // A new demand restarts the search, and a dive by a relaxation is too dear to give up that often.
+  const bool diving = solver_.guide() != nullptr && solver_.tree().nodes() < dive_end_;
+  if (last && objective && incumbent_.cost() < to_beat_ && !diving) {
+    dive_end_ = solver_.tree().nodes() + nodes_per_dive;
     std::vector<Value> best;
     to_beat_ = incumbent_.best(best);
     solver_.demand(costs_at_most(model_, incumbent_, to_beat_ - 1), best);
@@ -81,6 +86,7 @@ bool Pursuit::advance(std::uint64_t nodes) {
     incumbent_.raise_bound(incumbent_.cost_of(objective->maximise ? range->max : range->min));
   }
   if (outcome != Outcome::solution) return outcome == Outcome::paused;
+  dive_end_ = 0;
   copy_values(solver_.store(), scopes_.back(), values_);
   if (last) {
     incumbent_.offer(values_, cost_in(model_, solver_.store(), incumbent_));
