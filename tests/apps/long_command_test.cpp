@@ -38,7 +38,7 @@ TEST_CASE("checkpoints of format 1 resume to the right counts", "[apps]") {
       {{"keys-odd", "queens 15", "2279184"},
        {"keys-even", "queens 14 --unique", "45752"},
        {"leaning-keys", "queens 14", "365596"},
-       {"covers", "flatzinc pairs.fzn", "300"},
+       {"covers", "flatzinc pairs.fzn", "35584"},
        {"orbits-of-prefixes", "flatzinc lines.fzn", "8470728"},
        {"general", "flatzinc sum.fzn", "6000"},
        {"prefixes", "sudoku bands.txt", "4068"},

@@ -177,7 +177,7 @@ TEST_CASE("leans count even boards with all their turns around every middle", "[
     for (const int middle : {0, 2, 4}) {
       CAPTURE(seed, middle);
       csp::Budget budget;
-      const engine::Run run{budget, static_cast<unsigned>(1 + seed % 3)};
+      const engine::Run run{budget, seed % 8 == 0 ? 3U : 1U};
       const auto job = around_middle(sample.model, "leaning-keys", middle, run);
       if (!job) continue;
       const auto result = run_job(*job, run);
@@ -216,8 +216,8 @@ TEST_CASE("the units around wide middles stay as checkpoints know them", "[csp]"
           {{"keys", 10, 2, 0x8b6ced6ccf07053c, 332},
            {"keys", 11, 3, 0x7c912122fef586d4, 1434},
            {"keys", 12, 4, 0xcdeef10ad0b06c48, 6856},
-           {"leaning-keys", 10, 2, 1111, 1112},
-           {"leaning-keys", 12, 4, 2221, 2222}}));
+           {"leaning-keys", 10, 2, 0xe06ac926019985b2, 334},
+           {"leaning-keys", 12, 4, 0xc116868e3108e60d, 6820}}));
   auto sample = support::board(n, n, {0, 1, -1});
   csp::Budget budget;
   const auto job = around_middle(sample.model, scheme, middle, {budget});

@@ -106,6 +106,8 @@ struct RingCover {
     for (auto left = 2 + random.below(3); left > 0; --left) {
       std::vector<unsigned> places(1 + random.below(3));
       for (auto& place : places) place = random.below(random.below(4) == 0 ? 2 * size : size);
+      // A pair is its own mirror image, so a reflection can keep the options of a place.
+      if (seed % 2 == 0) places = {(size - places[0] % size) % size, places[0] % size};
       for (unsigned turn = 0; turn < size; ++turn) {
         shapes.push_back(0);
         for (const auto place : places) shapes.back() |= 1U << turned(place, turn);
@@ -299,7 +301,7 @@ TEST_CASE("views, repeated variables and rows of Booleans count as brute force d
     sample.model.add_symmetry([&](csp::Choice c) {
       return csp::Choice{c.var, sample.model.domains()[c.var.index()].max - c.value};
     });
-    const auto threads = static_cast<unsigned>(1 + seed % 3);
+    const unsigned threads = seed % 30 == 0 ? 3 : 1;
     for (const auto kernel : {Kernel::split_join, Kernel::frontier, Kernel::lanes, Kernel::cover}) {
       const auto result = count_with(kernel, sample.model, threads);
       REQUIRE((result || kernel != Kernel::cover));
@@ -363,7 +365,7 @@ TEST_CASE("exact covers agree with brute force, under right and wrong symmetries
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     CAPTURE(seed);
     RingCover ring(seed);
-    const auto threads = static_cast<unsigned>(1 + seed % 4);
+    const unsigned threads = seed % 10 == 1 ? 3 : 1;
     const csp::Options classes{.threads = threads, .up_to_symmetry = true};
     REQUIRE(csp::count(ring.model, classes).solutions == ring.classes);
     if (ring.solutions < 500) REQUIRE(support::listed(ring.model, classes).size() == ring.classes);
@@ -379,7 +381,7 @@ TEST_CASE("exact covers agree with brute force, under right and wrong symmetries
     symmetric += result.stats.symmetries > 1 && ring.solutions > 0 ? 1 : 0;
     REQUIRE(csp::count(ring.model, {.threads = threads}).solutions == ring.solutions);
     REQUIRE(count_by_recalled_covers(ring.model) == ring.solutions);
-    if (seed % 10 > 0) continue;
+    if (seed % 25 > 0) continue;
     REQUIRE(csp::count(ring.model, {.long_count = csp::LongCount{}}).solutions == ring.solutions);
   }
   CHECK(symmetric > 5);

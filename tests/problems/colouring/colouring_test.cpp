@@ -176,11 +176,11 @@ TEST_CASE("the Mycielski bound never exceeds the chromatic number", "[problems]"
   CHECK(beyond_cliques > 5);
 }
 
-TEST_CASE("Mycielski's graphs are proven without triangles", "[problems]") {
+TEST_CASE("an edge grows into all of a Mycielski graph", "[problems]") {
   colouring::Vertex size = 2;
   std::vector<colouring::Edge> edges{{0, 1}};
   for (std::uint32_t colours = 3; colours <= 6; ++colours) {
     grow_mycielski(size, edges);
-    CHECK(grown_bound(ferz::colouring::Graph(size, edges)) == colours);
+    CHECK(colouring::detail::mycielski_bound(colouring::Graph(size, edges), {{0, 1}}) == colours);
   }
 }
