@@ -8,7 +8,6 @@ namespace csp {
 
 SolveResult solve(const Model& model, const Options& options, const LocalOptions& local) {
   Budget budget(options.limits);
-  if (getenv("FORCE") && options.method != Method::local) return solve(model, {.method = Method::local, .threads = 1, .limits = {.steps = std::uint64_t(atoll(getenv("FORCE")))}, .seed = options.seed, .on_improvement = options.on_improvement}); //TUNE
   if (const auto restated = detail::with_penalties(model, options, local)) {
     return detail::solve_with_penalties(model, *restated, options, local, budget);
   }

@@ -8,6 +8,7 @@
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/packing.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp {
 namespace {
@@ -243,7 +244,7 @@ class BinLoads final : public Propagator {
   mutable std::vector<Hint> cited_;
 };
 
-class BinPacking final : public Constraint {
+class BinPacking final : public detail::LibraryConstraint {
  public:
   BinPacking(const Terms& bins, const Numbers& sizes, Terms loads)
       : loads_(std::move(loads)), total_(detail::total_size(sizes)) {

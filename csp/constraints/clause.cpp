@@ -1,6 +1,7 @@
 #include "csp/constraints/detail/definition.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/logic.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp {
 namespace detail {
@@ -33,7 +34,7 @@ bool ClausePropagator::explain(const Change& change, const Past& /*past*/,
 
 namespace {
 
-class Disjunction final : public Constraint {
+class Disjunction final : public detail::LibraryConstraint {
  public:
   explicit Disjunction(std::vector<Atom> atoms) : atoms_(std::move(atoms)) {}
 

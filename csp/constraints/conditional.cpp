@@ -3,7 +3,7 @@
 #include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp {
 namespace {
@@ -42,7 +42,7 @@ class Switch final : public Propagator {
   Trailed started_;
 };
 
-class Conditional final : public Constraint {
+class Conditional final : public detail::LibraryConstraint {
  public:
   Conditional(const Atom& condition, ConstraintPtr inner, bool both_ways)
       : condition_(condition), inner_(std::move(inner)), both_ways_(both_ways) {

@@ -8,7 +8,7 @@
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp {
 namespace {
@@ -93,7 +93,7 @@ struct NormalForm {
   }
 };
 
-class LinearConstraint final : public Constraint {
+class LinearConstraint final : public detail::LibraryConstraint {
  public:
   LinearConstraint(NormalForm form, std::optional<Atom> condition, bool both_ways)
       : form_(std::move(form)), condition_(condition), both_ways_(both_ways) {}

@@ -5,7 +5,7 @@
 #include "csp/constraints/detail/propagators.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/core/detail/store_access.hpp"
 
 namespace csp {
@@ -99,7 +99,7 @@ class GapKeeper final : public Propagator {
   bool cut_ = false;
 };
 
-class Within final : public Constraint {
+class Within final : public detail::LibraryConstraint {
  public:
   Within(Term term, std::vector<Interval> ranges) : term_(term), ranges_(std::move(ranges)) {}
 

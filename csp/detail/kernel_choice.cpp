@@ -20,7 +20,8 @@ const char* drawback(const Masks& masks, const Windows& windows) {
     const int size = std::popcount(masks.domain(var));
     if (2 * size < widest) return "a variable has under half the values of an earlier one";
     // The cover kernel finds an order of its own.
-    if (windows.has_echoes && size < widest) return "a variable has fewer values than an earlier one";
+    if (windows.has_echoes && size < widest)
+      return "a variable has fewer values than an earlier one";
     widest = std::max(widest, size);
   }
   return windows.registers > 8 ? "more than 8 constraints are open at one depth" : nullptr;
@@ -28,7 +29,8 @@ const char* drawback(const Masks& masks, const Windows& windows) {
 
 /// Lanes look ahead less than the search can, and make up for it where most values have few places.
 const char* drawback(const Masks& masks, const Sweep& sweep) {
-  if (masks.groups().size() == 1 && masks.repeats(0)) return "its only all-different repeats a variable";
+  if (masks.groups().size() == 1 && masks.repeats(0))
+    return "its only all-different repeats a variable";
   return sweep.all_exact ? nullptr : "a variable is in no all-different that needs all its values";
 }
 

@@ -173,9 +173,11 @@ void add_subsolvers(const Model& model, const Options& options, Stage& stage) {
   if (!options.relaxation) {
     stage.turns.push_back({Driver::relaxed, "sums together may show what none does alone"});
   }
-  if (model.objective()) stage.turns.push_back({Driver::bounding, "it raises the bound from below"});
+  if (model.objective())
+    stage.turns.push_back({Driver::bounding, "it raises the bound from below"});
   if (options.method != Method::search) {
-    stage.turns.push_back({Driver::violation_search, "it may find a solution, or a better one, sooner"});
+    stage.turns.push_back(
+        {Driver::violation_search, "it may find a solution, or a better one, sooner"});
   }
 }
 
@@ -201,7 +203,8 @@ void plan_search(const Model& model, const Options& options, Plan& plan) {
         general ? "the model is more than all-different and atoms"
                 : "the plain search has failed for a while",
         races ? racing_threads(plan, options) : 1});
-  if (races && general && options.assumptions.empty()) add_subsolvers(model, options, plan.stages.back());
+  if (races && general && options.assumptions.empty())
+    add_subsolvers(model, options, plan.stages.back());
   once({Driver::search, "only if learning runs out of room for its records"});
 }
 

@@ -50,7 +50,8 @@ struct Turn {
 };
 
 /// Rounds in which some drivers take turns, until the aim is reached or the budget is exhausted. If
-/// the first is `learning`, they are a portfolio instead, which shares time out by what each achieves.
+/// the first is `learning`, they are a portfolio instead, which shares time out by what each
+/// achieves.
 struct Stage {
   enum class Aim : std::uint8_t { first_solution, answer };
 

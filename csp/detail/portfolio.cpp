@@ -65,7 +65,8 @@ class LearningSubsolver final : public Subsolver {
     if (share_ > 0 || !range) return std::max(share_, 0.04);
     const auto gain = static_cast<double>(pursuit_.solver().guide()->gain());
     if (!incumbent_.found()) return gain > 0 ? 0.4 : 0.04;
-    const auto gap = static_cast<double>(incumbent_.cost() - incumbent_.cost_of(maximise_ ? range->max : range->min));
+    const auto gap = static_cast<double>(incumbent_.cost() -
+                                         incumbent_.cost_of(maximise_ ? range->max : range->min));
     const double closed = gain / (gain + std::max(gap, 1.0));
     return 0.03 + 3 * std::pow(closed, 6);
   }
@@ -81,7 +82,8 @@ class LearningSubsolver final : public Subsolver {
 class CoreSubsolver final : public Subsolver {
  public:
   CoreSubsolver(const Field& field, CoreSearch::Sum sum)
-      : search_(field.model, free_setup(field.learning, 1), std::move(sum), field.budget, field.incumbent) {}
+      : search_(field.model, free_setup(field.learning, 1), std::move(sum), field.budget,
+                field.incumbent) {}
 
   bool advance() override { return search_.advance(slice_nodes); }
   [[nodiscard]] std::uint64_t work() const override { return search_.work(); }
@@ -92,11 +94,12 @@ class CoreSubsolver final : public Subsolver {
   CoreSearch search_;
 };
 
-/// Asks whether a cost near the bound is possible. Such a tight question narrows the domains, and so
-/// the rows of a relaxation that is made for it alone.
+/// Asks whether a cost near the bound is possible. Such a tight question narrows the domains, and
+/// so the rows of a relaxation that is made for it alone.
 class ShavingSubsolver final : public Subsolver {
  public:
-  ShavingSubsolver(const Field& field, bool relaxes) : field_(field), setup_(free_setup(field.learning, 1)) {
+  ShavingSubsolver(const Field& field, bool relaxes)
+      : field_(field), setup_(free_setup(field.learning, 1)) {
     if (relaxes) setup_.make_guide = linear_relaxation;
   }
 
@@ -115,8 +118,12 @@ class ShavingSubsolver final : public Subsolver {
     }
     return outcome != Solver::Outcome::stopped;
   }
-  [[nodiscard]] std::uint64_t work() const override { return past_work_ + (solver_ ? solver_->work() : 0); }
-  [[nodiscard]] Stats stats() const override { return solver_ ? solver_->stats() += past_stats_ : past_stats_; }
+  [[nodiscard]] std::uint64_t work() const override {
+    return past_work_ + (solver_ ? solver_->work() : 0);
+  }
+  [[nodiscard]] Stats stats() const override {
+    return solver_ ? solver_->stats() += past_stats_ : past_stats_;
+  }
   [[nodiscard]] double share() const override { return field_.incumbent.found() ? 0.1 : 0; }
 
  private:
@@ -125,8 +132,10 @@ class ShavingSubsolver final : public Subsolver {
     past_stats_ = stats();
     past_work_ = work() + 10 * field_.model.constraints().size();
     const Cost bound = field_.incumbent.bound();
-    if (getenv("VERB")) fprintf(stderr, "ask %ld..%ld hard %ld\n", bound, field_.incumbent.cost(), too_hard_);
-    target_ = bound + std::max<Cost>(std::min(too_hard_, field_.incumbent.cost()) - 1 - bound, 0) / 2;
+    if (getenv("VERB"))
+      fprintf(stderr, "ask %ld..%ld hard %ld\n", bound, field_.incumbent.cost(), too_hard_);
+    target_ =
+        bound + std::max<Cost>(std::min(too_hard_, field_.incumbent.cost()) - 1 - bound, 0) / 2;
     solver_.reset();
     setup_.premises = {costs_at_most(field_.model, field_.incumbent, target_)};
     solver_.emplace(field_.model, setup_, field_.budget);
@@ -166,7 +175,8 @@ class ViolationSubsolver final : public Subsolver {
 
 class Portfolio {
  public:
-  Portfolio(const Field& field, std::span<const Turn> turns, bool by_clock) : field_(field), by_clock_(by_clock) {
+  Portfolio(const Field& field, std::span<const Turn> turns, bool by_clock)
+      : field_(field), by_clock_(by_clock) {
     for (const Turn& turn : turns) {
       relaxes_ = relaxes_ || turn.driver == Driver::relaxed;
       const unsigned copies = turn.driver == Driver::learning ? turn.threads : 1;
@@ -182,8 +192,10 @@ class Portfolio {
       const std::uint64_t work = member->subsolver ? member->subsolver->work() : 0;
       advance(*member);
       if (member->retired) continue;
-      const double seconds = by_clock_ ? field_.budget.seconds() - start
-                                       : static_cast<double>(member->subsolver->work() - work + 100) * seconds_per_work;
+      const double seconds =
+          by_clock_
+              ? field_.budget.seconds() - start
+              : static_cast<double>(member->subsolver->work() - work + 100) * seconds_per_work;
       account(*member, seconds, cost, bound);
     }
   }
@@ -193,7 +205,9 @@ class Portfolio {
     Stats total;
     for (const Member& member : members_) {
       if (member.subsolver) total += member.subsolver->stats();
-      if (getenv("PV")) fprintf(stderr, "[%d %.2fs g%d b%d]\n", (int)member.driver, member.seconds, member.gains, member.bounds);
+      if (getenv("PV"))
+        fprintf(stderr, "[%d %.2fs g%d b%d]\n", (int)member.driver, member.seconds, member.gains,
+                member.bounds);
     }
     return total;
   }
@@ -219,7 +233,8 @@ class Portfolio {
   /// Null for one that does not fit the model.
   [[nodiscard]] std::unique_ptr<Subsolver> make(const Member& member) const {
     Setup setup = field_.learning;
-    if (member.driver == Driver::violation_search) return std::make_unique<ViolationSubsolver>(field_);
+    if (member.driver == Driver::violation_search)
+      return std::make_unique<ViolationSubsolver>(field_);
     if (member.driver == Driver::bounding) {
       auto sum = CoreSearch::sum_of(field_.model);
       if (sum) return std::make_unique<CoreSubsolver>(field_, std::move(*sum));
@@ -233,7 +248,8 @@ class Portfolio {
     // Every other copy spends its time on neighbourhoods.
     setup = free_setup(setup, member.copy);
     setup.favours_neighbourhoods = member.copy % 2 == 1;
-    for (Phase& phase : std::span(setup.phases).subspan(setup.own_phases)) Random(setup.seed).shuffle(phase.terms);
+    for (Phase& phase : std::span(setup.phases).subspan(setup.own_phases))
+      Random(setup.seed).shuffle(phase.terms);
     return std::make_unique<LearningSubsolver>(field_, setup, 0.3);
   }
 
@@ -246,8 +262,8 @@ class Portfolio {
     }
   }
 
-  /// A gain counts by the part of the gap that it closes. On several threads, another's may be taken
-  /// for its own.
+  /// A gain counts by the part of the gap that it closes. On several threads, another's may be
+  /// taken for its own.
   void account(Member& member, double seconds, Cost cost, Cost bound) {
     const double share = member.subsolver->share();
     member.seconds += seconds;
@@ -256,9 +272,12 @@ class Portfolio {
     const Cost now = field_.incumbent.cost();
     if (now == Incumbent::none) return;
     const double gap = static_cast<double>(now) - static_cast<double>(bound) + 1;
-    if (now < cost) member.merit += 0.2 + (static_cast<double>(cost) - static_cast<double>(now)) / gap, ++member.gains;
+    if (now < cost)
+      member.merit += 0.2 + (static_cast<double>(cost) - static_cast<double>(now)) / gap,
+          ++member.gains;
     if (field_.incumbent.bound() > bound) ++member.bounds;
-    member.merit += 8 * (static_cast<double>(field_.incumbent.bound()) - static_cast<double>(bound)) / gap;
+    member.merit +=
+        8 * (static_cast<double>(field_.incumbent.bound()) - static_cast<double>(bound)) / gap;
     member.merit = std::clamp(member.merit, 0.0, 1.0);
   }
 
@@ -266,13 +285,15 @@ class Portfolio {
   Member* take(Member* last) {
     const std::scoped_lock lock(mutex_);
     if (last != nullptr) last->busy = false;
-    over_ = over_ || (last == members_.data() && last->retired) || field_.incumbent.settled() || field_.budget.stopped();
+    over_ = over_ || (last == members_.data() && last->retired) || field_.incumbent.settled() ||
+            field_.budget.stopped();
     Member* next = nullptr;
     double least = HUGE_VAL;
     for (Member& member : members_) {
       if (over_ || member.busy || member.retired) continue;
       const double share = member.subsolver ? member.subsolver->share() : 1;
-      const double due = (&member == members_.data() ? 0 : head_start) + (share > 0 ? member.charged / share : 1e9);
+      const double due = (&member == members_.data() ? 0 : head_start) +
+                         (share > 0 ? member.charged / share : 1e9);
       if (due >= least) continue;
       least = due;
       next = &member;

@@ -21,42 +21,27 @@ std::uint64_t presolve_size(const Model& model) {
   return size;
 }
 
-/// Null unless the call has such an argument there. Users' calls may have any.
-template <typename Kind>
-const Kind* argument_at(const csp::Call& call, std::size_t position) {
-  return position < call.arguments.size() ? std::get_if<Kind>(&call.arguments[position]) : nullptr;
-}
-
-std::vector<SumBound> bounds_of_sum(const csp::Call& call) {
-  const auto* factors = argument_at<std::vector<Operand>>(call, 0);
-  const auto* items = argument_at<std::vector<Operand>>(call, 1);
-  const auto* bound = argument_at<Operand>(call, 2);
-  if (!factors || !items || !bound || bound->term || factors->size() != items->size()) return {};
-  SumBound sum{.bound = bound->number};
+std::vector<SumBound> bounds_of_sum(const LibraryCall& call) {
+  SumBound sum{.bound = call.bound()};
   Wide size = 0;
-  for (std::size_t i = 0; i < items->size(); ++i) {
-    const Value factor = (*factors)[i].number;
-    const auto& [term, number] = (*items)[i];
+  for (const auto& [factor, var] : call.multiples()) {
     size += std::abs(factor);
-    if ((*factors)[i].term || size > Wide{1} << 62) return {};
-    sum.bound -= Wide{factor} * (term ? term->offset() : number);
-    if (term && factor != 0) sum.multiples.push_back({factor, term->var()});
+    sum.multiples.push_back({factor, var});
   }
-  if (call.name != "sum_equal") return {std::move(sum)};
+  if (size > Wide{1} << 62) return {};
+  if (!call.is("sum_equal")) return {std::move(sum)};
   SumBound opposite{sum.multiples, -sum.bound};
   for (auto& multiple : opposite.multiples) multiple.factor = -multiple.factor;
   return {std::move(sum), std::move(opposite)};
 }
 
-std::vector<SumBound> bounds_of_extremum(const csp::Call& call) {
-  const auto* items = argument_at<std::vector<Operand>>(call, 0);
-  const auto* result = argument_at<Operand>(call, 1);
-  if (!items || !result || !result->term) return {};
+std::vector<SumBound> bounds_of_extremum(const LibraryCall& call) {
+  const auto& result = call.operand(1).term;
   std::vector<SumBound> bounds;
-  for (const Operand& item : *items) {
-    if (!item.term) continue;
-    bounds.push_back(call.name == "maximum" ? SumBound::between(*item.term, *result->term)
-                                            : SumBound::between(*result->term, *item.term));
+  for (const Operand& item : call.list(0)) {
+    if (!item.term || !result) continue;
+    bounds.push_back(call.is("maximum") ? SumBound::between(*item.term, *result)
+                                        : SumBound::between(*result, *item.term));
   }
   return bounds;
 }
@@ -102,20 +87,16 @@ Wide SumBound::slack(std::span<const Interval> domains) const {
   return left;
 }
 
-std::vector<SumBound> sum_bounds_of(const csp::Call& call, std::span<const Interval> domains) {
-  if (call.name == "sum_at_most" || call.name == "sum_equal") return bounds_of_sum(call);
-  if (call.name == "maximum" || call.name == "minimum") return bounds_of_extremum(call);
-  if (call.name == "implies" || call.name == "iff") {
-    const auto* condition = argument_at<Atom>(call, 0);
-    if (!condition || !holds_throughout(*condition, domains[condition->var.index()])) return {};
-  } else if (call.name != "all_of") {
-    return {};
+std::vector<SumBound> sum_bounds_of(const LibraryCall& call, std::span<const Interval> domains) {
+  if (call.is("sum_at_most") || call.is("sum_equal")) return bounds_of_sum(call);
+  if (call.is("maximum") || call.is("minimum")) return bounds_of_extremum(call);
+  if (call.is_conditional() && holds_throughout(call.atom(0), domains[call.atom(0).var.index()])) {
+    return sum_bounds_of(LibraryCall(*call.inner(1)), domains);
   }
   std::vector<SumBound> bounds;
-  for (const auto& argument : call.arguments) {
-    const auto* inner = std::get_if<ConstraintPtr>(&argument);
-    if (!inner || !*inner) continue;
-    std::ranges::move(sum_bounds_of((*inner)->as_call(), domains), std::back_inserter(bounds));
+  for (std::size_t i = 0; call.is("all_of") && i < call.size(); ++i) {
+    std::ranges::move(sum_bounds_of(LibraryCall(*call.inner(i)), domains),
+                      std::back_inserter(bounds));
   }
   return bounds;
 }

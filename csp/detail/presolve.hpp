@@ -10,7 +10,7 @@
 
 #include "csp/base/budget.hpp"
 #include "csp/constraints/linear.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/search/detail/setup.hpp"
 
 namespace csp::detail {
@@ -80,7 +80,7 @@ struct SumBound {
 
 /// Some that follow from the call, within these domains. That of a `sum_at_most` says just the
 /// same.
-std::vector<SumBound> sum_bounds_of(const csp::Call& call, std::span<const Interval> domains);
+std::vector<SumBound> sum_bounds_of(const LibraryCall& call, std::span<const Interval> domains);
 
 /// The variables, objective and hints of a model, and the constraints that are not `dropped`.
 Model without_constraints(const Model& model, const std::vector<bool>& dropped);

@@ -115,7 +115,7 @@ class ExclusionGraph {
 
   /// A sum is a clique if its slack pays for any one of its open variables, and for no two.
   void read_sum(std::size_t position, std::size_t open) {
-    const csp::Call call = model_.constraints()[position]->as_call();
+    const LibraryCall call(*model_.constraints()[position]);
     for (const SumBound& sum : sum_bounds_of(call, model_.domains())) {
       const Wide slack = sum.slack(model_.domains());
       Clique clique;
@@ -130,7 +130,7 @@ class ExclusionGraph {
       if (clique.size() != open || members.size() != open || has_repeat(indices_of(members)))
         continue;
       add_clique(clique);
-      if (call.name == "sum_at_most") stated_.push_back({position, std::move(clique)});
+      if (call.is("sum_at_most")) stated_.push_back({position, std::move(clique)});
     }
   }
 

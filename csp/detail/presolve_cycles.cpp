@@ -30,7 +30,7 @@ class DifferenceReader final : public Parts {
       if (constraint->decompose(*this)) continue;
       const auto vars = constraint->variables();
       if (std::ranges::count_if(vars, [&](Var var) { return is_wide(var); }) < 2) continue;
-      for (const SumBound& sum : sum_bounds_of(constraint->as_call(), bounds_)) add(sum);
+      for (const SumBound& sum : sum_bounds_of(LibraryCall(*constraint), bounds_)) add(sum);
     }
     return std::move(arcs_);
   }

@@ -77,13 +77,13 @@ class InterchangeGuesser final : public Parts {
     const bool ends_in_objective =
         objective && !objective->maximise && vars.back() == objective->term.var();
     if (vars.size() != 2 && !ends_in_objective) return {};
-    const csp::Call call = constraint.as_call();
+    const LibraryCall call(constraint);
     auto bounds = sum_bounds_of(call, model_.domains());
     if (bounds.empty()) return {};
     const auto& first = bounds[0].multiples;
-    const bool compares = call.name == "sum_at_most" && first.size() == 2 &&
+    const bool compares = call.is("sum_at_most") && first.size() == 2 &&
                           std::abs(first[0].factor) == 1 && first[1].factor == -first[0].factor;
-    const bool is_maximum = call.name == "maximum" && ends_in_objective;
+    const bool is_maximum = call.is("maximum") && ends_in_objective;
     if (compares || (is_maximum && first[1].var == vars.back() && may_sink(vars.back(), bounds)))
       return bounds;
     return {};

@@ -31,7 +31,7 @@ Incumbent::Scale scale_of(const Call& call) {
 
 constexpr std::uint64_t nodes_between_bounds = 1000;
 
-class Runner {  
+class Runner {
  public:
   Runner(const Call& call, LocalOptions local)
       : call_(call),
@@ -171,7 +171,9 @@ class Runner {
     stats_ = listed.stats;
   }
 
-  [[nodiscard]] const Model& searched() const { return plan_.presolved ? *plan_.presolved : call_.model; }
+  [[nodiscard]] const Model& searched() const {
+    return plan_.presolved ? *plan_.presolved : call_.model;
+  }
 
   void search(std::uint64_t nodes) {
     const Budget turn(budget_, nodes);
@@ -187,7 +189,8 @@ class Runner {
     Budget turn(budget_, budget_.left().steps);
     const unsigned threads = stage.turns.front().threads;
     const bool by_clock = call_.options.limits.time || threads > 1;
-    const Stats stats = run_portfolio(searched(), plan_.learning, stage.turns, by_clock, {turn, threads}, incumbent_);
+    const Stats stats = run_portfolio(searched(), plan_.learning, stage.turns, by_clock,
+                                      {turn, threads}, incumbent_);
     stats_ += stats;
     spend(stats.steps());
   }

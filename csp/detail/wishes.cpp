@@ -3,12 +3,10 @@
 #include "csp/detail/wishes.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "csp/base/detail/intervals.hpp"
 #include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/core/detail/call_reader.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/local/detail/violation_search.hpp"
 #include "csp/model/detail/structure.hpp"
 
@@ -16,19 +14,16 @@ namespace csp::detail {
 namespace {
 
 /// The comparison that a constraint was made from, as far as it still tells.
-std::optional<Comparison> comparison_behind(const Constraint& constraint, const CallReader& call) {
+std::optional<Comparison> comparison_behind(const Constraint& constraint, const LibraryCall& call) {
   if (const auto* nested = dynamic_cast<const NestedComparison*>(&constraint)) {
     return nested->is_conditional() ? std::nullopt : std::optional(nested->comparison());
   }
-  for (const auto& [name, relation] : {std::pair{"sum_equal", Relation::equal},
-                                      {"sum_not_equal", Relation::not_equal},
-                                      {"sum_at_most", Relation::at_most}}) {
-    if (!call.is(name, "XXx") || !call.aligned(0, 1)) continue;
-    Linear difference = -expression_of(call.get<Operand>(2));
-    for (std::size_t i = 0; const Operand& x : call.list(1)) {
-      difference += call.list(0)[i++].number * expression_of(x);
-    }
-    return Comparison(std::move(difference), relation);
+  if (call.is_sum()) {
+    Linear difference(-call.bound());
+    for (const auto& [factor, var] : call.multiples()) difference += factor * Linear(var);
+    return Comparison(std::move(difference), call.is("sum_equal")     ? Relation::equal
+                                             : call.is("sum_at_most") ? Relation::at_most
+                                                                      : Relation::not_equal);
   }
   struct Pair final : Parts {
     void atom(const Atom& /*atom*/) override { ++parts; }
@@ -45,14 +40,14 @@ std::optional<Comparison> comparison_behind(const Constraint& constraint, const 
 
 /// An atom that holds just when the constraint does. A statement gets one that prunes both ways.
 Atom reified(Model& model, const ConstraintPtr& constraint) {
-  const CallReader call(constraint->as_call());
+  const LibraryCall call(*constraint);
   if (const auto comparison = comparison_behind(*constraint, call)) {
     return truth_of(model, *comparison) == 1;
   }
   std::optional<std::vector<Atom>> clause;
-  if (call.is("any_of", "A")) clause = call.get<std::vector<Atom>>(0);
-  if (call.is("implies", "ac")) {
-    clause = {!call.get<Atom>(0), reified(model, call.get<ConstraintPtr>(1))};
+  if (call.is("any_of")) clause = call.atoms(0);
+  if (call.is("implies")) {
+    clause = {!call.atom(0), reified(model, call.inner(1))};
   }
   if (clause && clause->size() == 1) return clause->front();
   const Atom kept = model.bool_var() == 1;
@@ -61,7 +56,8 @@ Atom reified(Model& model, const ConstraintPtr& constraint) {
 }
 
 /// An observer is promised the model's own search, and only local search has a patience.
-bool options_allow_penalties(const Model& model, const Options& options, const LocalOptions& local) {
+bool options_allow_penalties(const Model& model, const Options& options,
+                             const LocalOptions& local) {
   if (options.method == Method::local) return ViolationSearch::suits(model);
   return options.method != Method::packed && options.observer == nullptr && !local.patience;
 }
@@ -77,10 +73,6 @@ std::optional<Model> with_penalties(const Model& model, const Options& options,
   }
   Model restated = model;
   ModelAccess::forget_costs(restated);
-  for (const auto [var, value] : local.start) {
-    registry_of(model).require(var);
-    if (model.domains()[var.index()].contains(value)) restated.hint(var, value);
-  }
   try {
     Linear penalties;
     for (const CostTermPtr& term : model.costs()) {
@@ -106,22 +98,16 @@ SolveResult solve_with_penalties(const Model& model, const Model& restated, Opti
     const auto values = solution.values().first(model.variable_count());
     return SolutionAccess::make(registry_of(model), {values.begin(), values.end()});
   };
-  // Before anything is proven, the bound is that of all wishes being granted.
-  const Objective goal = *restated.objective();
-  const Interval range = hull(std::array{goal.term}, restated.domains());
-  const auto tightened = [&](Value bound) { return std::clamp(bound, range.min, range.max); };
   if (options.on_improvement) {
-    options.on_improvement = [&, hear = options.on_improvement](const Solution& solution, Value bound) {
-      hear(own_part(solution), tightened(bound));
+    options.on_improvement = [&, hear = options.on_improvement](const Solution& solution,
+                                                                Value bound) {
+      hear(own_part(solution), bound);
     };
   }
   options.limits = budget.left();
   SolveResult result = solve(restated, options, local);
   result.stats.seconds = budget.seconds();
-  if (result.bound) result.bound = tightened(*result.bound);
-  if (!result.solution) return result;
-  if (result.bound == result.solution->value(goal.term)) result.status = Status::optimal;
-  result.solution = own_part(*result.solution);
+  if (result.solution) result.solution = own_part(*result.solution);
   return result;
 }
 

@@ -1,9 +1,10 @@
 #include "csp/constraints/detail/definition.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp::detail {
 namespace {
 
-class Definition final : public Constraint {
+class Definition final : public LibraryConstraint {
  public:
   Definition(Naming naming, std::vector<Operand> operands, Meaning meaning, Enforcement enforcement)
       : naming_(std::move(naming)),

@@ -9,7 +9,7 @@
 #include "csp/base/detail/lists.hpp"
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/over_expressions.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp {
 namespace detail {
@@ -116,7 +116,7 @@ class Nest final : public NestedConstraint {
   std::function<Constraints(Model&)> flatten_;
 };
 
-class Conjunction final : public Constraint {
+class Conjunction final : public detail::LibraryConstraint {
  public:
   explicit Conjunction(Constraints parts) : parts_(std::move(parts)) {
     for (const ConstraintPtr& part : parts_) {

@@ -58,7 +58,8 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
     propagators_[p]->attach(attacher);
     for (auto at = scope_starts_.back(); attacher.runs_last && at < scopes_.size(); ++at) {
       auto& [usual, last] = watchers_[scopes_[at].index()].waking;
-      for (; !usual.empty() && usual.back().propagator == p; usual.pop_back()) last.push_back(usual.back());
+      for (; !usual.empty() && usual.back().propagator == p; usual.pop_back())
+        last.push_back(usual.back());
     }
     Queue& queue = queues_[attacher.runs_last ? 1 : 0];
     queue.ring.push_back(p);
@@ -99,8 +100,8 @@ void Space::queue_up(std::span<const Watch> watches, unsigned events, Queue& que
   std::size_t tail = queue.tail;
   for (const Watch& watch : watches) {
     const std::uint32_t p = watch.propagator;
-    const std::uint32_t due =
-        static_cast<std::uint32_t>((watch.events & events) != 0) & static_cast<std::uint32_t>(p != resting) & ~queued[p];
+    const std::uint32_t due = static_cast<std::uint32_t>((watch.events & events) != 0) &
+                              static_cast<std::uint32_t>(p != resting) & ~queued[p];
     queued[p] |= due;
     ring[tail & mask] = p;
     tail += due;

@@ -120,7 +120,8 @@ void define_variables(Network& network, std::uint32_t objective) {
     for (std::uint32_t i = 0; i < rows.size(); ++i) {
       Row& row = rows[i];
       if (row.kind != Kind::equal || row.guard != Row::Guard::none) continue;
-      const Summand* subject = (row.size == 2) == pairs ? subject_of(network, row, objective) : nullptr;
+      const Summand* subject =
+          (row.size == 2) == pairs ? subject_of(network, row, objective) : nullptr;
       if (subject == nullptr) continue;
       claim(network, i, subject->var);
       row.output_factor = static_cast<std::int32_t>(subject->factor);

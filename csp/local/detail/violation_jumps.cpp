@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "csp/base/detail/intervals.hpp"
+
 namespace csp::detail::violation {
 namespace {
 
@@ -13,7 +15,33 @@ std::uint32_t divided(std::uint32_t share, std::size_t ways) {
 }  // namespace
 
 JumpFinder::JumpFinder(State& state, Random& random)
-    : state_(state), net_(state.network()), random_(random), frozen_(net_.domains.size()) {}
+    : state_(state), net_(state.network()), random_(random), frozen_(net_.domains.size()) {
+  ByVariable<Interval>::Entries entries;
+  std::vector<bool> known(net_.domains.size());
+  for (const Row& row : net_.rows) {
+    if (row.kind != Kind::within || row.guard != Row::Guard::none) continue;
+    const auto slots = net_.slots_of(row);
+    const auto [var, offset] = slots[0];
+    if (known[var]) continue;
+    known[var] = true;
+    std::vector<Interval> ranges;
+    for (std::size_t i = 1; i < slots.size(); i += 2) {
+      ranges.push_back({std::max(slots[i].offset - offset, net_.domains[var].min),
+                        std::min(slots[i + 1].offset - offset, net_.domains[var].max)});
+    }
+    for (const Interval range : tidy_ranges(std::move(ranges))) entries.emplace_back(var, range);
+  }
+  ranges_ = {net_.domains.size(), entries};
+}
+
+Value JumpFinder::past_gap(std::uint32_t var, Value value, Value now) const {
+  const auto ranges = ranges_[var];
+  if (ranges.empty()) return value;
+  const auto above = std::ranges::lower_bound(ranges, value, {}, &Interval::max);
+  if (above == ranges.end()) return ranges.back().max;
+  if (above->contains(value)) return value;
+  return value > now || above == ranges.begin() ? above->min : std::prev(above)->max;
+}
 
 void JumpFinder::freeze(std::uint32_t var) {
   frozen_[var] = true;
@@ -153,7 +181,9 @@ void JumpFinder::aim(const Row& row, Wide result, std::uint32_t share) {
   const auto arguments = slots.first(slots.size() - 1);
   if (row.kind == Kind::element) return aim_index(slots, result, share);
   if (row.kind == Kind::maximum || row.kind == Kind::minimum) {
-    const auto beyond = [&](Value x) { return row.kind == Kind::maximum ? x > result : x < result; };
+    const auto beyond = [&](Value x) {
+      return row.kind == Kind::maximum ? x > result : x < result;
+    };
     const bool too_far = beyond(*state_.result(row));
     sample(arguments.size(), share, [&](std::size_t i) {
       if (too_far && !beyond(state_.value(arguments[i]))) return false;
@@ -172,7 +202,8 @@ void JumpFinder::aim(const Row& row, Wide result, std::uint32_t share) {
   } else if (row.kind == Kind::quotient && side == 0) {
     move(slots[0], result * other, divided(share, 2));
   } else if (row.kind == Kind::modulo && side == 0) {
-    move(slots[0], state_.value(slots[0]) + result - state_.result(row).value_or(0), divided(share, 2));
+    move(slots[0], state_.value(slots[0]) + result - state_.result(row).value_or(0),
+         divided(share, 2));
   }
   if (share > 1 || jumps_.size() == before) vary_some(arguments, divided(share, 2));
 }
@@ -242,9 +273,8 @@ void JumpFinder::make(const Atom& atom, std::uint32_t share) {
 
 void JumpFinder::move(Slot slot, Wide target, std::uint32_t share) {
   const Interval domain = net_.domains[slot.var];
-  const auto value =
-      static_cast<Value>(std::clamp<Wide>(target - slot.offset, domain.min, domain.max));
   const Value now = state_.values()[slot.var];
+  const Value value = past_gap(slot.var, nearest_in(domain, target - slot.offset), now);
   state_.charge(1);
   if (value == now || frozen_[slot.var]) return;
   const std::uint32_t row = net_.definers[slot.var];

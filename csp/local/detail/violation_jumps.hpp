@@ -43,6 +43,8 @@ class JumpFinder {
   void vary(std::uint32_t var, std::uint32_t share);
   void vary_some(std::span<const Slot> slots, std::uint32_t share);
 
+  /// The value, or if that lies in a gap of the domain, the next one on the way from `now`.
+  [[nodiscard]] Value past_gap(std::uint32_t var, Value value, Value now) const;
   [[nodiscard]] bool can_move(std::uint32_t var) const {
     return !frozen_[var] && !net_.is_fixed(var);
   }
@@ -53,6 +55,8 @@ class JumpFinder {
   State& state_;
   const Network& net_;
   Random& random_;
+  /// For each variable, the values that a `within` leaves it, in ascending order. Most have none.
+  ByVariable<Interval> ranges_;
   std::vector<Jump> jumps_;
   std::vector<bool> frozen_;
   std::vector<Jump> left_;

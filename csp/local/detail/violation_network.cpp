@@ -8,7 +8,7 @@
 #include <string>
 
 #include "csp/base/detail/intervals.hpp"
-#include "csp/core/detail/call_reader.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp::detail::violation {
 namespace {
@@ -48,7 +48,7 @@ class RowWriter final : public Parts {
   void write(const ConstraintPtr& constraint) {
     const Extent before = extent();
     too_large_ = false;
-    const bool known = constraint->decompose(*this) || write(CallReader(constraint->as_call()));
+    const bool known = write(LibraryCall(*constraint)) || constraint->decompose(*this);
     if (known && !std::exchange(too_large_, false)) return;
     cut_back(before);
     write_opaque(constraint);
@@ -207,38 +207,38 @@ class RowWriter final : public Parts {
     net_.rows.back().condition = condition;
   }
 
-  bool write(const CallReader& call) {
+  bool write(const LibraryCall& call) {
     return write_sum(call) || write_logic(call) || write_function(call) || write_counts(call) ||
            write_tasks(call) || write_others(call);
   }
 
-  bool write_sum(const CallReader& call) {
-    const bool equal = call.is("sum_equal", "XXx");
-    const bool at_most = call.is("sum_at_most", "XXx");
-    if (!(equal || at_most || call.is("sum_not_equal", "XXx")) || !call.aligned(0, 1)) return false;
-    open(equal ? Kind::equal : at_most ? Kind::at_most : Kind::not_equal);
-    for (std::size_t i = 0; const Operand& x : call.list(1)) add(call.list(0)[i++].number, x);
-    add(-1, call.get<Operand>(2));
+  bool write_sum(const LibraryCall& call) {
+    if (!call.is_sum()) return false;
+    open(call.is("sum_equal")     ? Kind::equal
+         : call.is("sum_at_most") ? Kind::at_most
+                                  : Kind::not_equal);
+    for (const auto& [factor, var] : call.multiples()) add(factor, var);
+    add(-1, call.bound());
     return true;
   }
 
-  bool write_logic(const CallReader& call) {
-    if (call.is("any_of", "A")) {
-      write_clause(call.get<Atoms>(0));
-    } else if (call.is("odd_of", "A")) {
+  bool write_logic(const LibraryCall& call) {
+    if (call.is("any_of")) {
+      write_clause(call.atoms(0));
+    } else if (call.is("odd_of")) {
       // The last atom is true just when the others are even, which may define it.
-      std::span<const Atom> atoms = call.get<Atoms>(0);
+      std::span<const Atom> atoms = call.atoms(0);
       const bool reifies = !condition_ && atoms.size() > 1;
       open(Kind::odd);
       for (const Atom& atom : atoms.first(atoms.size() - (reifies ? 1 : 0))) add(1, atom);
       if (reifies) reify(!atoms.back());
-    } else if (call.name() == "all_of" && call.is("all_of", std::string(call.size(), 'c'))) {
-      for (std::size_t i = 0; i < call.size(); ++i) write(call.get<ConstraintPtr>(i));
-    } else if (!condition_ && call.is("iff_any", "aA")) {
-      write_clause(call.get<Atoms>(1));
-      reify(call.get<Atom>(0));
-    } else if (!condition_ && (call.is("implies", "ac") || call.is("iff", "ac"))) {
-      write_conditional(call.get<Atom>(0), call.get<ConstraintPtr>(1), call.name() == "iff");
+    } else if (call.is("all_of")) {
+      for (std::size_t i = 0; i < call.size(); ++i) write(call.inner(i));
+    } else if (!condition_ && call.is("iff_any")) {
+      write_clause(call.atoms(1));
+      reify(call.atom(0));
+    } else if (!condition_ && call.is_conditional()) {
+      write_conditional(call.atom(0), call.inner(1), call.is("iff"));
     } else {
       return false;
     }
@@ -255,20 +255,22 @@ class RowWriter final : public Parts {
     condition_.reset();
   }
 
-  bool write_function(const CallReader& call) {
-    static const std::map<std::string, std::pair<Kind, std::string_view>> functions{
-        {"element", {Kind::element, "Xxx"}},   {"element_of_terms", {Kind::element, "Xxx"}},
-        {"maximum", {Kind::maximum, "Xx"}},    {"minimum", {Kind::minimum, "Xx"}},
-        {"product", {Kind::product, "xxx"}},   {"quotient", {Kind::quotient, "xxx"}},
-        {"modulo", {Kind::modulo, "xxx"}},     {"absolute", {Kind::absolute, "xx"}},
-        {"circuit", {Kind::circuit, "X"}},     {"subcircuit", {Kind::subcircuit, "X"}}};
-    const auto found = functions.find(call.name());
-    if (found == functions.end()) return false;
-    const auto [kind, types] = found->second;
-    if (!call.is(call.name(), types) || (types[0] == 'X' && call.list(0).empty())) return false;
-    if (open(kind); types[0] == 'X') append(call.list(0));
-    for (std::size_t i = types[0] == 'X' ? 1 : 0; i < types.size(); ++i) append(call.get<Operand>(i));
-    if (types == "X") write_permutation(call.list(0));
+  bool write_function(const LibraryCall& call) {
+    static const std::map<std::string, Kind> of_numbers{{"product", Kind::product},
+                                                        {"quotient", Kind::quotient},
+                                                        {"modulo", Kind::modulo},
+                                                        {"absolute", Kind::absolute}};
+    // Their first argument is a list.
+    static const std::map<std::string, Kind> of_lists{
+        {"element", Kind::element}, {"element_of_terms", Kind::element},
+        {"maximum", Kind::maximum}, {"minimum", Kind::minimum},
+        {"circuit", Kind::circuit}, {"subcircuit", Kind::subcircuit}};
+    const bool has_list = of_lists.contains(call.name());
+    if (has_list ? call.list(0).empty() : !of_numbers.contains(call.name())) return false;
+    open((has_list ? of_lists : of_numbers).at(call.name()));
+    if (has_list) append(call.list(0));
+    for (std::size_t i = has_list ? 1 : 0; i < call.size(); ++i) append(call.operand(i));
+    if (call.name().ends_with("circuit")) write_permutation(call.list(0));
     return true;
   }
 
@@ -290,15 +292,15 @@ class RowWriter final : public Parts {
     }
   }
 
-  bool write_counts(const CallReader& call) {
-    if (call.is("how_many", "Ax")) {
+  bool write_counts(const LibraryCall& call) {
+    if (call.is("how_many")) {
       open(Kind::equal);
-      for (const Atom& atom : call.get<Atoms>(0)) add(1, atom);
-      add(-1, call.get<Operand>(1));
+      for (const Atom& atom : call.atoms(0)) add(1, atom);
+      add(-1, call.operand(1));
       return true;
     }
-    const bool packs = call.is("bin_packing", "XXX") && call.aligned(0, 1);
-    if (!packs && !(call.is("cardinalities", "XXX") && call.aligned(1, 2))) return false;
+    const bool packs = call.is("bin_packing");
+    if (!packs && !call.is("cardinalities")) return false;
     const Operands& items = call.list(0);
     const Operands& totals = call.list(2);
     if (!has_room(items.size() * totals.size())) return false;
@@ -315,12 +317,12 @@ class RowWriter final : public Parts {
   }
 
   /// 1 for each task that takes place, and else 0.
-  std::vector<Slot> presences(const CallReader& call, bool optional) {
+  std::vector<Slot> presences(const LibraryCall& call, bool optional) {
     std::vector<Slot> flags(call.list(0).size(), {zero_, 1});
     if (!optional) return flags;
     const auto outer = std::exchange(condition_, std::nullopt);
-    const Atoms& atoms = call.get<Atoms>(call.size() - 1);
-    for (std::size_t i = 0; i < std::min(flags.size(), atoms.size()); ++i) {
+    const Atoms& atoms = call.atoms(call.size() - 1);
+    for (std::size_t i = 0; i < flags.size(); ++i) {
       if (is_certain(atoms[i])) continue;
       flags[i] = {new_variable({0, 1}), 0};
       open(Kind::equal);
@@ -331,17 +333,15 @@ class RowWriter final : public Parts {
     return flags;
   }
 
-  bool write_tasks(const CallReader& call) {
-    const bool optional =
-        call.is("disjunctive_optional", "XXA") || call.is("cumulative_optional", "XXXxA");
-    const bool boxes = call.is("no_overlap", "XXXX") && call.aligned(0, 3);
+  bool write_tasks(const LibraryCall& call) {
+    const bool optional = call.is("disjunctive_optional") || call.is("cumulative_optional");
+    const bool boxes = call.is("no_overlap");
     // The rows that define presences would make a conditional constraint look like several.
     if (optional && condition_) return false;
-    if (!optional && !boxes && !call.is("disjunctive", "XX") && !call.is("cumulative", "XXXx")) {
+    if (!optional && !boxes && !call.is("disjunctive") && !call.is("cumulative")) {
       return false;
     }
     const bool sums = call.name().starts_with("cumulative");
-    if (!call.aligned(0, sums ? 2 : 1)) return false;
     const std::size_t count = call.list(0).size();
     if (!sums && !has_room(6 * count * count)) return false;
     const std::vector<Slot> present = presences(call, optional);
@@ -351,7 +351,7 @@ class RowWriter final : public Parts {
         append({call.list(0)[i], call.list(1)[i], call.list(2)[i]});
         append(present[i]);
       }
-      append(call.get<Operand>(3));
+      append(call.operand(3));
       return true;
     }
     const std::size_t axes = boxes ? 2 : 1;
@@ -369,19 +369,19 @@ class RowWriter final : public Parts {
     return true;
   }
 
-  bool write_others(const CallReader& call) {
-    if (call.is("within", "xr")) {
+  bool write_others(const LibraryCall& call) {
+    if (call.is("within")) {
       open(Kind::within);
-      append(call.get<Operand>(0));
-      for (const auto [min, max] : call.get<std::vector<Interval>>(1)) {
+      append(call.operand(0));
+      for (const auto [min, max] : call.ranges(1)) {
         append(Slot{zero_, std::clamp(min, -4 * max_value, 4 * max_value)});
         append(Slot{zero_, std::clamp(max, -4 * max_value, 4 * max_value)});
       }
-    } else if (call.is("table", "XX") && !call.list(0).empty()) {
+    } else if (call.is("table") && !call.list(0).empty()) {
       open(Kind::table).width = static_cast<std::uint32_t>(call.list(0).size());
       append(call.list(0));
       append(call.list(1));
-    } else if (call.is("inverse", "XX") && call.aligned(0, 1)) {
+    } else if (call.is("inverse")) {
       const std::size_t size = call.list(0).size();
       if (!has_room(4 * size * size)) return false;
       write_positions(call.list(0), size);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,10 @@
 namespace csp::detail::violation {
 
 inline constexpr std::uint32_t nobody = UINT32_MAX;
+
+inline Value nearest_in(Interval domain, Wide value) {
+  return static_cast<Value>(std::clamp<Wide>(value, domain.min, domain.max));
+}
 
 /// A multiple of a variable, or of the truth of `var == value` or `var >= value`.
 struct Summand {

@@ -4,13 +4,12 @@
 #include <array>
 #include <cmath>
 
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/local/detail/landscape.hpp"
 #include "csp/local/detail/violation_jumps.hpp"
 #include "csp/model/detail/structure.hpp"
 
 namespace csp::detail {
-static double P(const char* n, double d) { const char* e = getenv(n); return e ? atof(e) : d; } //TUNE
 
 class ViolationSearch::Walk {
  public:
@@ -62,13 +61,20 @@ class ViolationSearch::Walk {
  private:
   using Jump = violation::Jump;
 
-  /// How one run searches. No style suits all models, so each restart takes the next.
+  /// How one run searches. No style suits all models, so a run that gains nothing draws another.
   struct Style {
     /// The most jumps in a compound move.
-    int length;
+    int length = 8;
     /// By this factor each gain in weight exceeds the last, so that old ones fade.
-    double growth;
+    double growth = 1.001;
+    /// How fast the objective gains weight, against the constraints.
+    double ambition = 1;
+    /// Whether the objective gets a step only once all constraints hold.
+    bool mends_first = true;
   };
+
+  /// The jumps that are tried for one row.
+  static constexpr std::uint32_t samples = 24;
 
   [[nodiscard]] const violation::Network& net() const { return state_.network(); }
   [[nodiscard]] std::uint32_t objective_row() const {
@@ -93,16 +99,23 @@ class ViolationSearch::Walk {
   void reset_weights() {
     for (std::uint32_t row = 0; row < units_.size(); ++row) state_.weight(row) = units_[row];
     gain_ = 1;
-    gained_at_ = state_.work();
+    started_at_ = gained_at_ = state_.work();
     fewest_violated_ = SIZE_MAX;
     // The lowest set bit gives runs of all lengths the same share of the work.
-    patience_ = static_cast<std::uint64_t>(P("PAT", 200)) * (size_ + 100) * (runs_ & -runs_);
-    style_ = {static_cast<int>(P("LEN", 4)), P("GROW", 1.001)}; //TUNE
+    patience_ = 200 * (size_ + 100) * (runs_ & -runs_);
+  }
+
+  void draw_style() {
+    const auto any = [&](auto... options) {
+      return std::array{options...}[random_.below(sizeof...(options))];
+    };
+    style_ = {any(1, 4, 8, 8), any(1.0, 1.001, 1.01), any(0.1, 1.0, 4.0), any(false, true)};
   }
 
   void restart(Incumbent& incumbent) {
     ++runs_;
     offer(incumbent);
+    if (solved_at_ <= started_at_) draw_style();
     if (incumbent.found()) {
       follow(incumbent);
     } else if (runs_ % 2 == 1) {
@@ -193,7 +206,11 @@ class ViolationSearch::Walk {
       fewest_violated_ = violated.size();
       gained_at_ = state_.work();
     }
-    const std::uint32_t row = violated[random_.below(violated.size())];
+    std::size_t position = random_.below(violated.size());
+    if (style_.mends_first && violated[position] == objective_row()) {
+      position = (position + 1) % violated.size();
+    }
+    const std::uint32_t row = violated[position];
     const auto jumps = finder_.for_row(row, samples);
     const Scored best = best_of(jumps);
     // Below this, a change may be rounding.
@@ -249,7 +266,7 @@ class ViolationSearch::Walk {
   }
 
   void add_weight(std::uint32_t row) {
-    state_.weight(row) += gain_ * units_[row] * (row == objective_row() ? obj : 1);
+    state_.weight(row) += gain_ * units_[row] * (row == objective_row() ? style_.ambition : 1);
     gain_ *= style_.growth;
     if (gain_ < 1e30) return;
     for (std::uint32_t i = 0; i < units_.size(); ++i) {
@@ -258,9 +275,6 @@ class ViolationSearch::Walk {
     state_.charge(units_.size() / 4);
     gain_ = 1;
   }
-
-  std::uint32_t samples = static_cast<std::uint32_t>(P("SAM", 24)); //TUNE
-  double obj = P("OBJ", 1); //TUNE
 
   const Model& model_;
   const Budget& budget_;
@@ -273,7 +287,7 @@ class ViolationSearch::Walk {
   std::vector<Value> start_;
 
   std::uint64_t runs_ = 0;
-  Style style_{};
+  Style style_;
   double gain_ = 1;
   std::size_t fewest_violated_ = SIZE_MAX;
   /// A run ends after so much work without a gain.
@@ -288,6 +302,7 @@ class ViolationSearch::Walk {
 
   // Readings of the work.
   std::uint64_t deadline_ = 0;
+  std::uint64_t started_at_ = 0;
   std::uint64_t gained_at_ = 0;
   std::uint64_t solved_at_ = 0;
   std::uint64_t offered_at_ = 0;
@@ -315,7 +330,7 @@ bool ViolationSearch::suits(const Model& model) {
     if (constraint->decompose(ignored)) continue;
     // Only the other drivers can use it.
     if (constraint->evaluator(values)) return false;
-    graded = graded || !constraint->as_call().name.empty();
+    graded = graded || !LibraryCall(*constraint).name().empty();
   }
   return graded;
 }

@@ -20,10 +20,6 @@ double distance_of_sum(Kind kind, Wide total) {
   return (kind == Kind::odd ? (total & 1) == 0 : total == 0) ? 1 : 0;
 }
 
-Value nearest_in(Interval domain, Wide value) {
-  return static_cast<Value>(std::clamp<Wide>(value, domain.min, domain.max));
-}
-
 }  // namespace
 
 State::State(Network network) : net_(std::move(network)), live_(net_.rows.size()) {
@@ -46,7 +42,8 @@ State::State(Network network) : net_(std::move(network)), live_(net_.rows.size()
     const auto [var, relation, value] = row.condition;
     const bool names_value = relation == Relation::equal || relation == Relation::not_equal;
     const bool wide = net_.domains[var.index()].size() > 2;
-    link({0, value, var.index(), names_value && wide ? Summand::Of::equal : Summand::Of::variable}, i);
+    link({0, value, var.index(), names_value && wide ? Summand::Of::equal : Summand::Of::variable},
+         i);
   }
   for (auto& entries : std::span(edges).subspan(1)) {
     std::ranges::stable_sort(entries, {}, [](const auto& entry) { return entry.second.value; });
@@ -268,7 +265,8 @@ double State::distance(std::uint32_t row) {
 double State::distance_to_table(const Row& row) {
   const auto slots = net_.slots_of(row);
   std::uint32_t least = row.width;
-  for (std::size_t first = row.width; least > 0 && first + row.width <= slots.size(); first += row.width) {
+  for (std::size_t first = row.width; least > 0 && first + row.width <= slots.size();
+       first += row.width) {
     std::uint32_t wrong = 0;
     for (std::size_t i = 0; i < row.width && wrong < least; ++i) {
       wrong += value(slots[i]) == slots[first + i].offset ? 0 : 1;

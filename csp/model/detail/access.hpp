@@ -1,6 +1,7 @@
 #pragma once
 
 #include "csp/base/solution.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/model/model.hpp"
 
 namespace csp::detail {
@@ -35,7 +36,7 @@ using Constraints = std::vector<ConstraintPtr>;
 
 /// A constraint with expressions or other constraints inside it, such as `x * y <= z`. On its own
 /// it may prune only by its definition, so `Model::add` flattens it.
-class NestedConstraint : public Constraint {
+class NestedConstraint : public LibraryConstraint {
  public:
   /// Adds a variable for each inner expression, and returns constraints over those that together
   /// say the same. What it adds to the model rules out no values of the variables that were there.

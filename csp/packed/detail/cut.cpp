@@ -26,7 +26,9 @@ std::optional<std::size_t> find_spine(const Masks& masks) {
   std::optional<std::size_t> spine;
   std::size_t fewest = 33;
   for (std::size_t group = 0; group < masks.groups().size(); ++group) {
-    if (masks.groups()[group].size() < masks.size() || !masks.is_plain(group) || masks.repeats(group)) continue;
+    if (masks.groups()[group].size() < masks.size() || !masks.is_plain(group) ||
+        masks.repeats(group))
+      continue;
     if (const auto count = resources_of(masks, group).size(); count < fewest) {
       fewest = count;
       spine = group;

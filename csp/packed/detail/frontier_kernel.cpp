@@ -159,9 +159,12 @@ class Frontier final : public FrontierKernel {
         const V held = hn::LoadU(d, entry + (1 + r) * capacity);
         parents.store(held, parent + (1 + r) * capacity);
         const V taken = Unrolled == 3 ? bit : hn::Or(bit, hn::ShiftLeftSame(bit, update.echo));
-        const V used = hn::OrAnd(hn::And(held, splat(update.keeps)), taken, splat(update.takes_choice));
+        const V used =
+            hn::OrAnd(hn::And(held, splat(update.keeps)), taken, splat(update.takes_choice));
         moved[r] = hn::ShiftRightSame(hn::ShiftLeftSame(used, update.left), update.right);
-        const V barred = Unrolled == 3 ? moved[r] : hn::Or(moved[r], hn::ShiftRightSame(moved[r], update.next_echo));
+        const V barred = Unrolled == 3
+                             ? moved[r]
+                             : hn::Or(moved[r], hn::ShiftRightSame(moved[r], update.next_echo));
         blocked = hn::OrAnd(blocked, barred, splat(update.blocks_next));
       }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "csp/base/detail/lists.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/packed/detail/form.hpp"
 
@@ -83,18 +83,16 @@ class Form::Reader final : public StructureReader {
 
   /// Reads a sum of two-valued variables that may exceed its least value by one step, or must.
   bool read_row(const Constraint& constraint) {
-    const csp::Call call = constraint.as_call();
-    if (call.name != "sum_equal" && call.name != "sum_at_most") return false;
-    const auto& factors = std::get<std::vector<Operand>>(call.arguments[0]);
-    const auto& terms = std::get<std::vector<Operand>>(call.arguments[1]);
-    Wide room = std::get<Operand>(call.arguments[2]).number;
-    Row row{.required = call.name == "sum_equal"};
+    const LibraryCall call(constraint);
+    if (!call.is("sum_equal") && !call.is("sum_at_most")) return false;
+    const auto multiples = call.multiples();
+    Row row{.required = call.is("sum_equal")};
     // An equation may have been stated with both sides negated.
-    const Value sign = row.required && !factors.empty() && factors[0].number < 0 ? -1 : 1;
-    room *= sign;
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      const auto var = terms[i].term.value().var().index();
-      if (sign * factors[i].number != 1 || form_.width(var) > 2) return false;
+    const Value sign = row.required && !multiples.empty() && multiples[0].first < 0 ? -1 : 1;
+    Wide room = Wide{call.bound()} * sign;
+    for (const auto& [factor, handle] : multiples) {
+      const auto var = handle.index();
+      if (sign * factor != 1 || form_.width(var) > 2) return false;
       room -= form_.domain(var).min;
       if (form_.width(var) == 2) row.vars.push_back(var);
     }

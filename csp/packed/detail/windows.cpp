@@ -27,7 +27,8 @@ struct Lead {
 std::vector<Lead> leads_of(std::span<const Masks::Member> group) {
   std::vector<Lead> leads;
   for (const Masks::Member& member : group) {
-    if (leads.empty() || leads.back().var != member.var) leads.push_back({member.var, member.first_resource});
+    if (leads.empty() || leads.back().var != member.var)
+      leads.push_back({member.var, member.first_resource});
     const auto [low, high] = std::minmax({leads.back().first_resource, member.first_resource});
     leads.back() = {member.var, low, static_cast<int>(high - low)};
   }
@@ -51,7 +52,8 @@ Interval bits_needed(const Masks& masks) {
       // It simply keeps all, wherever it is lined up.
       for (const Lead& lead : leads_of(group)) {
         for (const auto& member : group) {
-          needed = hull(needed, {resources(member).min - lead.first_resource, resources(member).max - lead.first_resource});
+          needed = hull(needed, {resources(member).min - lead.first_resource,
+                                 resources(member).max - lead.first_resource});
         }
       }
       continue;
@@ -116,8 +118,8 @@ Fit<Windows> Windows::plan(const Masks& masks) {
     for (std::size_t i = 0; i + 1 < group.size(); ++i) {
       const auto shift = static_cast<int>(group[i].first_resource - group[i + 1].first_resource);
       if (std::abs(shift) < windows.lane_bits) {
-        update(group[i].var) = {i == 0 ? 0 : all_ones, all_ones, 0, std::max(shift, 0),
-                                std::max(-shift, 0), group[i].echo};
+        update(group[i].var) = {i == 0 ? 0 : all_ones, all_ones,     0, std::max(shift, 0),
+                                std::max(-shift, 0),   group[i].echo};
       }
       for (auto var = group[i].var + 1; var < group[i + 1].var; ++var) update(var).keeps = all_ones;
       update(group[i + 1].var - 1).blocks_next = all_ones;
@@ -135,7 +137,8 @@ Mask Windows::enter(std::span<const Mask> prefix, std::span<Mask> state) const {
     for (std::size_t r = 0; r < registers; ++r) {
       const Update& update = updates_of(var)[r];
       const Mask bit = prefix[var] << margin;
-      const Mask used = (state[r] & update.keeps) | ((bit | bit << update.echo) & update.takes_choice);
+      const Mask used =
+          (state[r] & update.keeps) | ((bit | bit << update.echo) & update.takes_choice);
       state[r] = used << update.left >> update.right;
       blocked |= (state[r] | state[r] >> update.next_echo) & update.blocks_next;
     }

@@ -20,7 +20,8 @@ struct Windows {
     Mask blocks_next = 0;
     int left = 0;
     int right = 0;
-    /// If this variable, or the next, comes twice in the group: how far apart its two resources are.
+    /// If this variable, or the next, comes twice in the group: how far apart its two resources
+    /// are.
     int echo = 0;
     int next_echo = 0;
   };

@@ -34,7 +34,8 @@ Inequality::Inequality(const LinearProgram& program, std::span<const Multiple> m
 
 Wide Inequality::room(std::span<const Interval> ranges) const {
   Wide room = bound_;
-  for (const auto& [column, factor] : terms_) room -= factor * (factor > 0 ? ranges[column].min : ranges[column].max);
+  for (const auto& [column, factor] : terms_)
+    room -= factor * (factor > 0 ? ranges[column].min : ranges[column].max);
   return room;
 }
 
@@ -48,8 +49,9 @@ Consequences Inequality::apply(std::span<const Column> columns, std::span<const 
     if (left < 0 || size_of(factor) * (range.max - range.min) <= left) continue;
     const auto steps = static_cast<Value>(left / size_of(factor));
     const Column& own = columns[column];
-    found.conclusions.push_back({factor > 0 ? own.at_most(range.min + steps) : !own.at_most(range.max - steps - 1), column,
-                                 size_of(factor) * (steps + 1) - left - 1, own.is_atom ? 0 : size_of(factor)});
+    found.conclusions.push_back(
+        {factor > 0 ? own.at_most(range.min + steps) : !own.at_most(range.max - steps - 1), column,
+         size_of(factor) * (steps + 1) - left - 1, own.is_atom ? 0 : size_of(factor)});
   }
   if (found.conclusions.empty()) return found;
   for (const auto& [column, factor] : terms_) {
@@ -57,14 +59,16 @@ Consequences Inequality::apply(std::span<const Column> columns, std::span<const 
     const Interval now = ranges[column];
     const Interval root = own.is_atom ? Interval{0, 1} : store.root(own.atom.var);
     if (const Value gain = factor > 0 ? now.min - root.min : root.max - now.max; gain > 0) {
-      found.premises.push_back({factor > 0 ? !own.at_most(now.min - 1) : own.at_most(now.max), column, size_of(factor) * gain});
+      found.premises.push_back({factor > 0 ? !own.at_most(now.min - 1) : own.at_most(now.max),
+                                column, size_of(factor) * gain});
     }
   }
   std::ranges::stable_sort(found.premises, {}, &Consequences::Premise::worth);
   return found;
 }
 
-void Consequences::explain(const Conclusion& conclusion, Value slack, std::vector<Atom>& causes) const {
+void Consequences::explain(const Conclusion& conclusion, Value slack,
+                           std::vector<Atom>& causes) const {
   Wide surplus = conclusion.surplus + conclusion.step * slack;
   for (const auto& [atom, column, worth] : premises) {
     if (column == conclusion.column) continue;

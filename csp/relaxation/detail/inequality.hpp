@@ -17,8 +17,8 @@ struct Consequences {
     Wide worth;
   };
 
-  /// A new bound of a column or, without an atom, a failure. It would follow even with `surplus` more
-  /// room, and each step that it is weaker adds `step` to that.
+  /// A new bound of a column or, without an atom, a failure. It would follow even with `surplus`
+  /// more room, and each step that it is weaker adds `step` to that.
   struct Conclusion {
     std::optional<Atom> atom;
     std::uint32_t column;
@@ -34,8 +34,8 @@ struct Consequences {
   void explain(const Conclusion& conclusion, Value slack, std::vector<Atom>& causes) const;
 };
 
-/// A sum of multiples of rows, in exact integers. Any multipliers give a true inequality, so rounding
-/// in the simplex can make it weak, but never wrong (after Neumaier and Shcherbina, 2004).
+/// A sum of multiples of rows, in exact integers. Any multipliers give a true inequality, so
+/// rounding in the simplex can make it weak, but never wrong (after Neumaier and Shcherbina, 2004).
 class Inequality {
  public:
   /// The number of a row, and what to multiply it by.
@@ -49,8 +49,8 @@ class Inequality {
   /// `ranges` are those of all columns.
   [[nodiscard]] Wide room(std::span<const Interval> ranges) const;
 
-  [[nodiscard]] Consequences apply(std::span<const Column> columns, std::span<const Interval> ranges,
-                                   const Store& store) const;
+  [[nodiscard]] Consequences apply(std::span<const Column> columns,
+                                   std::span<const Interval> ranges, const Store& store) const;
 
  private:
   struct Scaled {

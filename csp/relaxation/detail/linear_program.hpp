@@ -19,7 +19,8 @@ struct Column {
     if (!is_atom) return {domains.min(atom.var), domains.max(atom.var)};
     return {domains.entails(atom) ? 1 : 0, domains.entails(!atom) ? 0 : 1};
   }
-  /// What says that the column is at most this, which lies within its range but is not the greatest.
+  /// What says that the column is at most this, which lies within its range but is not the
+  /// greatest.
   [[nodiscard]] Atom at_most(Value value) const {
     return is_atom ? !atom : Atom{atom.var, Relation::at_most, value};
   }
@@ -30,8 +31,9 @@ struct Entry {
   Value factor;
 };
 
-/// The sum of the entries is at most `bound`, or equals it. Each column comes once. The sizes of the
-/// bound and of the terms add up to at most `max_size`, which lets rows be combined in 128 bits.
+/// The sum of the entries is at most `bound`, or equals it. Each column comes once. The sizes of
+/// the bound and of the terms add up to at most `max_size`, which lets rows be combined in 128
+/// bits.
 struct Row {
   static constexpr Value max_size = Value{1} << 52;
 
@@ -50,8 +52,8 @@ struct Tour {
   std::vector<Value> demands;
   Value capacity = 1;
 
-  /// Rows that a solution of the linear program breaks: some nodes are left less often than once, or
-  /// than their demands need (Laporte, Nobert and Desrochers, 1985).
+  /// Rows that a solution of the linear program breaks: some nodes are left less often than once,
+  /// or than their demands need (Laporte, Nobert and Desrochers, 1985).
   [[nodiscard]] std::vector<Row> cuts(std::span<const double> values) const;
 };
 
@@ -70,8 +72,8 @@ struct LinearProgram {
   static LinearProgram of(const Model& model, const Store& root);
 };
 
-/// Finds the demands that a model puts on a circuit by saying, for each arc, that a load at its head
-/// exceeds the load at its tail. Without such, it leaves the tour as it is.
+/// Finds the demands that a model puts on a circuit by saying, for each arc, that a load at its
+/// head exceeds the load at its tail. Without such, it leaves the tour as it is.
 void find_demands(const Model& model, const Store& root, std::span<const Term> next, Tour& tour);
 
 }  // namespace csp::detail

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "csp/base/detail/intervals.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/relaxation/detail/linear_program.hpp"
 
@@ -20,7 +20,9 @@ struct Affine {
   bool fits = true;
 
   Affine& add(const Affine& other, Wide factor = 1) {
-    const auto small = [](Wide number) { return -Row::max_size <= number && number <= Row::max_size; };
+    const auto small = [](Wide number) {
+      return -Row::max_size <= number && number <= Row::max_size;
+    };
     fits = fits && other.fits && small(factor) && small(other.constant) &&
            std::ranges::all_of(other.terms, [&](const auto& term) { return small(term.second); });
     if (!fits) return *this;
@@ -39,8 +41,8 @@ class Lineariser final : public StructureReader {
   LinearProgram run() && {
     for (const auto& constraint : model_.constraints()) {
       if (entries_ > LinearProgram::max_entries || root_.stopping()) return {};
-      const Call call = constraint->as_call();
-      if (call.name.empty()) constraint->decompose(*this);
+      const LibraryCall call(*constraint);
+      if (call.name().empty()) constraint->decompose(*this);
       read(call);
     }
     for (const auto& terms : all_differents_) add_value_rows(terms, false);
@@ -69,8 +71,9 @@ class Lineariser final : public StructureReader {
 
   std::uint32_t column_of(const Column& column) {
     const auto [var, relation, value] = column.atom;
-    const auto [place, is_new] = columns_.try_emplace({var.index(), column.is_atom, relation, value},
-                                                      static_cast<std::uint32_t>(program_.columns.size()));
+    const auto [place, is_new] =
+        columns_.try_emplace({var.index(), column.is_atom, relation, value},
+                             static_cast<std::uint32_t>(program_.columns.size()));
     if (is_new) program_.columns.push_back(column);
     return place->second;
   }
@@ -88,7 +91,8 @@ class Lineariser final : public StructureReader {
     if (root_.entails(atom) || root_.entails(!atom)) return {{}, root_.entails(atom) ? 1 : 0};
     const Interval own = range(atom.var);
     if (own.size() == 2) {
-      return atom.holds(own.max) ? value(atom.var).add(-own.min) : Affine{{}, own.max}.add(value(atom.var), -1);
+      return atom.holds(own.max) ? value(atom.var).add(-own.min)
+                                 : Affine{{}, own.max}.add(value(atom.var), -1);
     }
     if (atom.relation == Relation::not_equal || atom.relation == Relation::at_least) {
       return Affine{{}, 1}.add(truth(!atom), -1);
@@ -100,7 +104,8 @@ class Lineariser final : public StructureReader {
 
   [[nodiscard]] std::vector<Value> values_of(Term term) const {
     std::vector<Value> values;
-    for (Value v = root_.min(term); v <= root_.max(term); v = root_.next(term, v)) values.push_back(v);
+    for (Value v = root_.min(term); v <= root_.max(term); v = root_.next(term, v))
+      values.push_back(v);
     return values;
   }
 
@@ -130,8 +135,10 @@ class Lineariser final : public StructureReader {
       }
       for (const Atom& atom : own) {
         add_row(value(var).add(-atom.value), atom);
-        if (atom.relation == Relation::equal) add_row(Affine{{}, atom.value}.add(value(var), -1), atom);
-        if (atom.relation == Relation::at_most) add_row(Affine{{}, atom.value + 1}.add(value(var), -1), !atom);
+        if (atom.relation == Relation::equal)
+          add_row(Affine{{}, atom.value}.add(value(var), -1), atom);
+        if (atom.relation == Relation::at_most)
+          add_row(Affine{{}, atom.value + 1}.add(value(var), -1), !atom);
       }
     }
   }
@@ -147,7 +154,8 @@ class Lineariser final : public StructureReader {
       equate(value(var).add(-values[0]), [&](Value v) { return v - values[0]; });
     }
     for (const Atom& atom : atoms) {
-      if (atom.relation == Relation::at_most) equate(truth(atom), [&](Value v) { return atom.holds(v) ? 1 : 0; });
+      if (atom.relation == Relation::at_most)
+        equate(truth(atom), [&](Value v) { return atom.holds(v) ? 1 : 0; });
     }
   }
 
@@ -188,7 +196,8 @@ class Lineariser final : public StructureReader {
     for (std::size_t i = 0; i < sum.terms.size();) {
       const auto column = sum.terms[i].first;
       Wide factor = 0;
-      for (; i < sum.terms.size() && sum.terms[i].first == column; ++i) factor += sum.terms[i].second;
+      for (; i < sum.terms.size() && sum.terms[i].first == column; ++i)
+        factor += sum.terms[i].second;
       if (factor < -Row::max_size || factor > Row::max_size) return std::nullopt;
       if (factor == 0) continue;
       const Interval own = program_.columns[column].range(root_);
@@ -201,45 +210,43 @@ class Lineariser final : public StructureReader {
 
   // Constraints.
 
-  void read(const Call& call) {
-    const auto& [name, x] = call;
-    const auto list = [&call](std::size_t i) -> const List& { return std::get<List>(call.arguments[i]); };
-    const auto one = [&call](std::size_t i) -> const Operand& { return std::get<Operand>(call.arguments[i]); };
+  void read(const LibraryCall& call) {
+    const std::string& name = call.name();
     if (name == "sum_equal") add_equation(difference(call));
     if (name == "sum_at_most") add_row(difference(call));
-    if (name == "any_of") add_row(Affine{{}, 1}.add(count(std::get<Atoms>(x[0])), -1));
-    if (name == "implies" || name == "iff") {
-      read_conditional(std::get<Atom>(x[0]), std::get<ConstraintPtr>(x[1])->as_call(), name == "iff");
-    }
-    if (name == "iff_any") read_conditional(std::get<Atom>(x[0]), {"any_of", {x[1]}}, true);
-    if (name == "how_many") add_equation(count(std::get<Atoms>(x[0])).add(value(one(1)), -1));
-    if (name == "cardinalities") read_sizes(list(0), List(list(0).size(), 1), list(1), list(2));
+    if (name == "any_of") add_row(Affine{{}, 1}.add(count(call.atoms(0)), -1));
+    if (name == "iff_any") read_clause(call.atom(0), call.atoms(1), true);
+    if (call.is_conditional())
+      read_conditional(call.atom(0), LibraryCall(*call.inner(1)), name == "iff");
+    if (name == "how_many") add_equation(count(call.atoms(0)).add(value(call.operand(1)), -1));
+    if (name == "cardinalities")
+      read_sizes(call.list(0), List(call.list(0).size(), 1), call.list(1), call.list(2));
     if (name == "bin_packing") {
       List bins;
-      while (bins.size() < list(2).size()) bins.emplace_back(std::ssize(bins));
-      read_sizes(list(0), list(1), bins, list(2));
+      while (bins.size() < call.list(2).size()) bins.emplace_back(std::ssize(bins));
+      read_sizes(call.list(0), call.list(1), bins, call.list(2));
     }
     if (name == "maximum" || name == "minimum") {
       const int sign = name == "maximum" ? 1 : -1;
-      for (const Operand& item : list(0)) add_row(Affine().add(value(item), sign).add(value(one(1)), -sign));
+      for (const Operand& item : call.list(0))
+        add_row(Affine().add(value(item), sign).add(value(call.operand(1)), -sign));
     }
     if (name == "absolute") {
-      for (const int sign : {1, -1}) add_row(Affine().add(value(one(0)), sign).add(value(one(1)), -1));
+      for (const int sign : {1, -1})
+        add_row(Affine().add(value(call.operand(0)), sign).add(value(call.operand(1)), -1));
     }
-    if (name == "product") read_product(one(0), one(1), one(2));
-    if (name == "element" || name == "element_of_terms") read_element(list(0), one(1), one(2));
+    if (name == "product") read_product(call.operand(0), call.operand(1), call.operand(2));
+    if (name == "element" || name == "element_of_terms")
+      read_element(call.list(0), call.operand(1), call.operand(2));
     if (name == "circuit" || name == "subcircuit" || name == "routes") read_circuit(call);
     if (name.starts_with("cumulative") || name.starts_with("disjunctive")) read_energy(call);
   }
 
   /// The left side of a comparison, less the right.
-  Affine difference(const Call& call) {
-    const auto& factors = std::get<List>(call.arguments[0]);
+  Affine difference(const LibraryCall& call) {
     Affine sum;
-    for (auto factor = factors.begin(); const Operand& term : std::get<List>(call.arguments[1])) {
-      sum.add(value(term), (factor++)->number);
-    }
-    return sum.add(-std::get<Operand>(call.arguments[2]).number);
+    for (const auto& [factor, var] : call.multiples()) sum.add(value(var), factor);
+    return sum.add(-call.bound());
   }
 
   Affine count(const Atoms& atoms) {
@@ -248,17 +255,19 @@ class Lineariser final : public StructureReader {
     return sum;
   }
 
-  void read_conditional(const Atom& condition, const Call& inner, bool both_ways) {
-    if (inner.name == "any_of") {
-      const auto& atoms = std::get<Atoms>(inner.arguments[0]);
-      add_row(truth(condition).add(count(atoms), -1));
-      for (const Atom& atom : both_ways ? atoms : Atoms()) add_row(truth(atom).add(truth(condition), -1));
-    }
-    if (!inner.name.starts_with("sum_") || (inner.name == "sum_not_equal" && !both_ways)) return;
+  void read_clause(const Atom& condition, const Atoms& atoms, bool both_ways) {
+    add_row(truth(condition).add(count(atoms), -1));
+    if (!both_ways) return;
+    for (const Atom& atom : atoms) add_row(truth(atom).add(truth(condition), -1));
+  }
+
+  void read_conditional(const Atom& condition, const LibraryCall& inner, bool both_ways) {
+    if (inner.is("any_of")) read_clause(condition, inner.atoms(0), both_ways);
+    if (!inner.is_sum() || (inner.is("sum_not_equal") && !both_ways)) return;
     const Affine sum = difference(inner);
-    const Atom when = inner.name == "sum_not_equal" ? !condition : condition;
+    const Atom when = inner.is("sum_not_equal") ? !condition : condition;
     add_row(sum, when);
-    if (inner.name != "sum_at_most") {
+    if (!inner.is("sum_at_most")) {
       add_row(Affine().add(sum, -1), when);
     } else if (both_ways) {
       add_row(Affine{{}, 1}.add(sum, -1), !when);
@@ -319,18 +328,24 @@ class Lineariser final : public StructureReader {
       for (const Value v : values_of(term)) takers[v].add(takes(term, v));
     }
     const bool exact = all.size() == terms.size();
-    const bool whole = forced || std::ranges::all_of(terms, [&](Term t) { return is_encoded(t.var()) || root_.fixed(t); });
-    for (auto& [v, sum] : takers) exact && whole ? add_equation(sum.add(-1)) : add_row(sum.add(-1));
-    if (exact && !whole) add_equation(total.add(-(Wide{all.min} + all.max) * std::ssize(terms) / 2));
+    const bool whole = forced || std::ranges::all_of(terms, [&](Term t) {
+                         return is_encoded(t.var()) || root_.fixed(t);
+                       });
+    for (auto& [v, sum] : takers) exact&& whole ? add_equation(sum.add(-1)) : add_row(sum.add(-1));
+    if (exact && !whole)
+      add_equation(total.add(-(Wide{all.min} + all.max) * std::ssize(terms) / 2));
   }
 
-  void read_circuit(const Call& call) {
+  void read_circuit(const LibraryCall& call) {
     std::vector<Term> next;
-    for (const Operand& x : std::get<List>(call.arguments[0])) next.push_back(x.term.value());
-    if (next.size() > most_encoded_values || !std::ranges::all_of(next, [&](Term t) { return can_encode(t); })) return;
-    if (call.name != "routes") add_value_rows(next, true);
-    if (call.name == "subcircuit") return;
-    Tour tour{{next.size(), std::vector(next.size(), Tour::no_arc)}, std::vector<Value>(next.size())};
+    for (const Operand& x : call.list(0)) next.push_back(x.term.value());
+    if (next.size() > most_encoded_values ||
+        !std::ranges::all_of(next, [&](Term t) { return can_encode(t); }))
+      return;
+    if (!call.is("routes")) add_value_rows(next, true);
+    if (call.is("subcircuit")) return;
+    Tour tour{{next.size(), std::vector(next.size(), Tour::no_arc)},
+              std::vector<Value>(next.size())};
     for (std::size_t from = 0; from < next.size(); ++from) {
       for (const Value to : values_of(next[from])) {
         if (to < 0 || to >= std::ssize(next)) continue;
@@ -340,9 +355,9 @@ class Lineariser final : public StructureReader {
         if (range(next[from]).size() <= 2) add_equation(truth(arc).add(Affine{{{column, -1}}}));
       }
     }
-    if (call.name == "routes") {
-      std::ranges::transform(std::get<List>(call.arguments[1]), tour.demands.begin(), &Operand::number);
-      tour.capacity = std::max<Value>(std::get<Operand>(call.arguments[2]).number, 1);
+    if (call.is("routes")) {
+      std::ranges::transform(call.list(1), tour.demands.begin(), &Operand::number);
+      tour.capacity = std::max<Value>(call.operand(2).number, 1);
     } else {
       find_demands(model_, root_, next, tour);
     }
@@ -350,15 +365,16 @@ class Lineariser final : public StructureReader {
   }
 
   /// The tasks' work fits between the earliest start and the latest end.
-  void read_energy(const Call& call) {
-    const auto& starts = std::get<List>(call.arguments[0]);
-    const auto& durations = std::get<List>(call.arguments[1]);
-    const bool shared = call.name.starts_with("cumulative");
-    const auto* present = std::get_if<Atoms>(&call.arguments.back());
+  void read_energy(const LibraryCall& call) {
+    const auto& starts = call.list(0);
+    const auto& durations = call.list(1);
+    const bool shared = call.name().starts_with("cumulative");
+    const auto* present =
+        call.name().ends_with("_optional") ? &call.atoms(call.size() - 1) : nullptr;
     Affine work;
     Interval span;
     for (std::size_t i = 0; i < starts.size(); ++i) {
-      const Operand demand = shared ? std::get<List>(call.arguments[2])[i] : Operand(1);
+      const Operand demand = shared ? call.list(2)[i] : Operand(1);
       const Interval length = range(durations[i]);
       if (range(demand).min < 0) return;
       if (length.max <= 0 || range(demand).max == 0) continue;
@@ -371,7 +387,7 @@ class Lineariser final : public StructureReader {
         work.add(value(demand), std::max<Value>(length.min, 0));
       }
     }
-    const Operand capacity = shared ? std::get<Operand>(call.arguments[3]) : Operand(1);
+    const Operand capacity = shared ? call.operand(3) : Operand(1);
     if (range(capacity).min >= 0) add_row(work.add(value(capacity), -Wide{span.size()}));
   }
 

@@ -9,13 +9,14 @@
 
 namespace csp::detail {
 
-/// How much the cost has risen for each unit that a branch moved a column down or up (Bénichou et al.,
-/// 1971). A column that has not been tried is taken to rise by its own cost.
+/// How much the cost has risen for each unit that a branch moved a column down or up (Bénichou et
+/// al., 1971). A column that has not been tried is taken to rise by its own cost.
 class PseudoCosts {
  public:
   PseudoCosts() = default;
   explicit PseudoCosts(std::span<const double> costs) {
-    for (const double cost : costs) tallies_.push_back({{{1 + std::abs(cost)}, {1 + std::abs(cost)}}});
+    for (const double cost : costs)
+      tallies_.push_back({{{1 + std::abs(cost)}, {1 + std::abs(cost)}}});
   }
 
   [[nodiscard]] bool tried(std::uint32_t column) const {
@@ -30,7 +31,8 @@ class PseudoCosts {
   /// A good branch raises the cost on both sides.
   [[nodiscard]] double score(std::uint32_t column, double above) const {
     constexpr double least = 1e-3;
-    return (least * above + rise(column, above, false)) * (least * (1 - above) + rise(column, above, true));
+    return (least * above + rise(column, above, false)) *
+           (least * (1 - above) + rise(column, above, true));
   }
 
   void record(std::uint32_t column, double above, bool up, double rise) {

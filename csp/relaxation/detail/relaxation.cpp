@@ -18,9 +18,11 @@ namespace csp::detail {
 namespace {
 
 #define EV(n, d) static const double n = getenv(#n) ? atof(getenv(#n)) : d;
-EV(UP, 3) EV(SB, 0.5) EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
+EV(UP, 3)
+EV(SB, 0.5)
+EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
 
-class Relaxation final : public Guide {
+    class Relaxation final : public Guide {
  public:
   explicit Relaxation(const Model& model) : model_(model) {}
 
@@ -38,11 +40,15 @@ class Relaxation final : public Guide {
     store.set(solved_, outcome == Simplex::Outcome::optimal ? ++solves_ : 0);
     if (outcome == Simplex::Outcome::optimal) learn_cost(store);
     inequality_ = derive(outcome, 1);
-    if (outcome == Simplex::Outcome::infeasible && inequality_.room(bounds_) >= 0) inequality_ = derive(outcome, -1);
+    if (outcome == Simplex::Outcome::infeasible && inequality_.room(bounds_) >= 0)
+      inequality_ = derive(outcome, -1);
     const Value before = least_cost(store);
     const bool alive = prune(store);
     if (store.level() == 0 && alive) gain_ += least_cost(store) - before;
-    if (VERB && (VERB > 1 || store.level() == 0 || solves_ % 200 == 0)) fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n", solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(), program_.rows.size(), iterations_, least_cost(store), alive);
+    if (VERB && (VERB > 1 || store.level() == 0 || solves_ % 200 == 0))
+      fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n",
+              solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(),
+              program_.rows.size(), iterations_, least_cost(store), alive);
     return alive;
   }
 
@@ -61,7 +67,8 @@ class Relaxation final : public Guide {
     for (std::uint32_t i = 0; const double value : simplex_->values()) {
       const Interval range = bounds_[i++];
       if (range.size() < 2 || (program_.objective && i - 1 == program_.objective->column)) continue;
-      const Value below = std::clamp(static_cast<Value>(std::floor(value + tolerance)), range.min, range.max - 1);
+      const Value below =
+          std::clamp(static_cast<Value>(std::floor(value + tolerance)), range.min, range.max - 1);
       const Branch branch{i - 1, below, std::clamp(value - static_cast<double>(below), 0.0, 1.0)};
       if (std::min(branch.above, 1 - branch.above) > tolerance) fractional.push_back(branch);
       if (!whole || branch.above > whole->above + 0.5) whole = branch;
@@ -71,7 +78,9 @@ class Relaxation final : public Guide {
     branch_ = fractional.empty() ? *whole : best_of(fractional, store);
     const auto [column, below, above] = branch_;
     // A step up settles much more than a step down, where a column says that one value is taken.
-    up_ = fractional.empty() ? above > 0.5 : pseudo_costs_.rise(column, above, true) <= UP * pseudo_costs_.rise(column, above, false);
+    up_ = fractional.empty() ? above > 0.5
+                             : pseudo_costs_.rise(column, above, true) <=
+                                   UP * pseudo_costs_.rise(column, above, false);
     branch_level_ = fractional.empty() ? 0 : store.level() + 1;
     cost_before_ = simplex_->cost();
     const Atom down = program_.columns[column].at_most(below);
@@ -105,8 +114,10 @@ class Relaxation final : public Guide {
       const auto before = iterations_;
       const auto gap = static_cast<double>(bounds_[program_.objective->column].size());
       for (const bool up : {false, true}) {
-        const Interval range = up ? Interval{below + 1, bounds_[column].max} : Interval{bounds_[column].min, below};
-        pseudo_costs_.record(column, above, up, std::min(simplex_->probe(column, range, iterations_), gap));
+        const Interval range =
+            up ? Interval{below + 1, bounds_[column].max} : Interval{bounds_[column].min, below};
+        pseudo_costs_.record(column, above, up,
+                             std::min(simplex_->probe(column, range, iterations_), gap));
       }
       probing_work_ += spend(iterations_ - before) + spend(0);
     }
@@ -139,7 +150,8 @@ class Relaxation final : public Guide {
     std::vector<Inequality::Multiple> having;
     for (std::uint32_t r = 0; r < program_.rows.size(); ++r) {
       for (const auto [column, factor] : program_.rows[r].entries) {
-        if (column == objective) having.emplace_back(r, static_cast<double>(-sign) / static_cast<double>(factor));
+        if (column == objective)
+          having.emplace_back(r, static_cast<double>(-sign) / static_cast<double>(factor));
       }
     }
     if (having.size() != 1 || !program_.rows[having[0].first].is_equation) {
@@ -185,9 +197,11 @@ class Relaxation final : public Guide {
       const auto before = iterations_;
       const auto outcome = simplex_->solve(bounds, 500, iterations_);
       spend(iterations_ - before);
-      if (outcome == Simplex::Outcome::infeasible || work_ > end || store.stopping()) return outcome;
+      if (outcome == Simplex::Outcome::infeasible || work_ > end || store.stopping())
+        return outcome;
       if (outcome == Simplex::Outcome::unfinished) continue;
-      if (round >= (at_root ? 200 : ROUNDS) || !add_broken_rows(at_root || TREECUTS)) return outcome;
+      if (round >= (at_root ? 200 : ROUNDS) || !add_broken_rows(at_root || TREECUTS))
+        return outcome;
     }
   }
 
@@ -219,7 +233,8 @@ class Relaxation final : public Guide {
     }
     work_ += in_use_.size() / 8;
     for (const Tour& tour : program_.tours) {
-      if (!with_cuts || in_use_.size() > most_rows || cut_entries_ > 4 * LinearProgram::max_entries) break;
+      if (!with_cuts || in_use_.size() > most_rows || cut_entries_ > 4 * LinearProgram::max_entries)
+        break;
       work_ += tour.arcs.size() * tour.arcs.size() * tour.arcs.size() / 8;
       for (Row& cut : tour.cuts(values)) {
         if (cut.entries.empty() || !known_cuts_.insert(fingerprint(cut)).second) continue;
@@ -247,7 +262,8 @@ class Relaxation final : public Guide {
 
   Inequality derive(Simplex::Outcome outcome, double sign) {
     std::vector<Inequality::Multiple> multiples;
-    for (auto row = simplex_->rows().begin(); const double multiplier : simplex_->multipliers(outcome)) {
+    for (auto row = simplex_->rows().begin();
+         const double multiplier : simplex_->multipliers(outcome)) {
       if (multiplier != 0) multiples.emplace_back(*row, sign * multiplier);
       ++row;
     }
@@ -270,7 +286,8 @@ class Relaxation final : public Guide {
 
   void learn_cost(const Store& store) {
     if (store.level() != std::exchange(branch_level_, 0) || store.level() == 0) return;
-    pseudo_costs_.record(branch_.column, branch_.above, up_, std::max(simplex_->cost() - cost_before_, 0.0));
+    pseudo_costs_.record(branch_.column, branch_.above, up_,
+                         std::max(simplex_->cost() - cost_before_, 0.0));
   }
 
   const Model& model_;
@@ -309,6 +326,8 @@ class Relaxation final : public Guide {
 
 }  // namespace
 
-std::unique_ptr<Guide> linear_relaxation(const Model& model) { return std::make_unique<Relaxation>(model); }
+std::unique_ptr<Guide> linear_relaxation(const Model& model) {
+  return std::make_unique<Relaxation>(model);
+}
 
 }  // namespace csp::detail

@@ -9,8 +9,8 @@
 
 namespace csp::detail {
 
-/// Some rows of a linear program, in COIN-OR Clp. A column enters with its first row, and until then
-/// lies at its cheaper bound. Nothing that it returns is trusted.
+/// Some rows of a linear program, in COIN-OR Clp. A column enters with its first row, and until
+/// then lies at its cheaper bound. Nothing that it returns is trusted.
 class Simplex {
  public:
   enum class Outcome : std::uint8_t { optimal, infeasible, unfinished };
@@ -39,8 +39,8 @@ class Simplex {
   /// Of all columns.
   [[nodiscard]] std::span<const double> values() const { return values_; }
   [[nodiscard]] double cost() const;
-  /// For each row in use, what to multiply it by. Their sum bounds the cost or, with one sign or the
-  /// other, shows that the rows are infeasible. It may be empty.
+  /// For each row in use, what to multiply it by. Their sum bounds the cost or, with one sign or
+  /// the other, shows that the rows are infeasible. It may be empty.
   [[nodiscard]] std::vector<double> multipliers(Outcome outcome) const;
 
  private:

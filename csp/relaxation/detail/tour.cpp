@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 #include "csp/relaxation/detail/linear_program.hpp"
 
 namespace csp::detail {
@@ -23,23 +23,26 @@ class Rises {
  public:
   Rises(const Model& model, const Store& root) : root_(root) {
     for (const auto& constraint : model.constraints()) {
-      const Call call = constraint->as_call();
-      if (call.name == "implies" || call.name == "iff") {
-        read(std::get<Atom>(call.arguments[0]), std::get<ConstraintPtr>(call.arguments[1])->as_call());
-      } else if (call.name == "any_of") {
-        const auto& atoms = std::get<std::vector<Atom>>(call.arguments[0]);
-        for (std::size_t i = 0; i < 2 && atoms.size() == 2; ++i) implied_.emplace(key(!atoms[i]), atoms[1 - i]);
+      const LibraryCall call(*constraint);
+      if (call.is_conditional()) {
+        read(call.atom(0), LibraryCall(*call.inner(1)));
+      } else if (call.is("any_of")) {
+        const auto& atoms = call.atoms(0);
+        for (std::size_t i = 0; i < 2 && atoms.size() == 2; ++i)
+          implied_.emplace(key(!atoms[i]), atoms[1 - i]);
       }
     }
   }
 
   [[nodiscard]] std::vector<Rise> of(const Atom& atom) const {
     std::vector<Atom> known{atom};
-    for (auto [at, end] = implied_.equal_range(key(atom)); at != end; ++at) known.push_back(at->second);
+    for (auto [at, end] = implied_.equal_range(key(atom)); at != end; ++at)
+      known.push_back(at->second);
     std::vector<Rise> found;
     for (const Atom& one : known) {
       if (one.relation == Relation::at_least) found.push_back({one.var, {}, one.value});
-      for (auto [at, end] = rises_.equal_range(key(one)); at != end; ++at) found.push_back(at->second);
+      for (auto [at, end] = rises_.equal_range(key(one)); at != end; ++at)
+        found.push_back(at->second);
     }
     return found;
   }
@@ -56,19 +59,18 @@ class Rises {
     return {atom.var.index(), Relation::equal, atom.holds(min) ? min : min + 1};
   }
 
-  void read(const Atom& condition, const Call& inner) {
-    if (inner.name == "any_of" && std::get<std::vector<Atom>>(inner.arguments[0]).size() == 1) {
-      implied_.emplace(key(condition), std::get<std::vector<Atom>>(inner.arguments[0])[0]);
+  void read(const Atom& condition, const LibraryCall& inner) {
+    if (inner.is("any_of") && inner.atoms(0).size() == 1) {
+      implied_.emplace(key(condition), inner.atoms(0)[0]);
     }
-    if (inner.name != "sum_at_most" && inner.name != "sum_equal") return;
-    const auto& factors = std::get<std::vector<Operand>>(inner.arguments[0]);
-    const auto& vars = std::get<std::vector<Operand>>(inner.arguments[1]);
-    if (vars.size() != 2 || std::abs(factors[0].number) != 1 || factors[1].number != -factors[0].number) return;
-    const Var less = vars[factors[0].number > 0 ? 0 : 1].term.value().var();
-    const Var more = vars[factors[0].number > 0 ? 1 : 0].term.value().var();
-    const Value bound = std::get<Operand>(inner.arguments[2]).number;
-    rises_.emplace(key(condition), Rise{more, less, -bound});
-    if (inner.name == "sum_equal") rises_.emplace(key(condition), Rise{less, more, bound});
+    if (!inner.is("sum_at_most") && !inner.is("sum_equal")) return;
+    auto pair = inner.multiples();
+    std::ranges::sort(pair, {}, &std::pair<Value, Var>::first);
+    if (pair.size() != 2 || pair[0].first != -1 || pair[1].first != 1) return;
+    const Var more = pair[0].second;
+    const Var less = pair[1].second;
+    rises_.emplace(key(condition), Rise{more, less, -inner.bound()});
+    if (inner.is("sum_equal")) rises_.emplace(key(condition), Rise{less, more, inner.bound()});
   }
 
   const Store& root_;
@@ -104,7 +106,8 @@ void find_demands(const Model& model, const Store& root, std::span<const Term> n
       if (!loads[to] && rise.from && rise.gain > 0 && root.min(rise.to) >= 0) loads[to] = rise.to;
     }
   }
-  // A node's demand is the least that its load rises from a node that has one, or is from any other.
+  // A node's demand is the least that its load rises from a node that has one, or is from any
+  // other.
   std::vector<Value> demands(size);
   Value capacity = 1;
   for (std::size_t to = 0; to < size; ++to) {
@@ -138,16 +141,19 @@ std::vector<Row> Tour::cuts(std::span<const double> values) const {
     if (loaded && demands[start % size] == 0) continue;
     std::vector<std::size_t> nodes;
     std::vector<double> ties(size);
-    for (std::size_t node = 0; node < size; ++node) ties[node] = loaded && demands[node] == 0 ? -1e9 : 0;
+    for (std::size_t node = 0; node < size; ++node)
+      ties[node] = loaded && demands[node] == 0 ? -1e9 : 0;
     double inside = 0;
     Wide demand = 0;
     std::tuple<double, std::size_t, Value> worst{0.02, 0, 0};
     for (auto node = start % size; nodes.size() + 1 < size && ties[node] >= 0;
          node = static_cast<std::size_t>(std::ranges::max_element(ties) - ties.begin())) {
       inside += std::exchange(ties[nodes.emplace_back(node)], -1e9);
-      for (std::size_t other = 0; other < size; ++other) ties[other] += flow(node, other) + flow(other, node);
+      for (std::size_t other = 0; other < size; ++other)
+        ties[other] += flow(node, other) + flow(other, node);
       demand += loaded ? demands[node] : 0;
-      const auto times = static_cast<Value>(std::clamp<Wide>((demand + capacity - 1) / capacity, 1, size));
+      const auto times =
+          static_cast<Value>(std::clamp<Wide>((demand + capacity - 1) / capacity, 1, size));
       const double excess = inside - static_cast<double>(std::ssize(nodes) - times);
       if (excess > std::get<0>(worst) + 1e-6) worst = {excess, nodes.size(), times};
     }

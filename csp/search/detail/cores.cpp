@@ -6,7 +6,7 @@
 #include "csp/constraints/detail/reasoning.hpp"
 #include "csp/constraints/linear.hpp"
 #include "csp/constraints/logic.hpp"
-#include "csp/core/call.hpp"
+#include "csp/core/detail/library_call.hpp"
 
 namespace csp::detail {
 namespace {
@@ -19,23 +19,25 @@ class Equations {
  public:
   explicit Equations(const Model& model) {
     for (const auto& constraint : model.constraints()) {
-      Call call = constraint->as_call();
-      if (call.name != "sum_equal") continue;
-      for (const Operand& x : std::get<List>(call.arguments[1])) having_.emplace(x.term.value().var().index(), calls_.size());
-      calls_.push_back(std::move(call));
+      const LibraryCall call(*constraint);
+      if (!call.is("sum_equal")) continue;
+      const Equation& equation = equations_.emplace_back(Equation{call.multiples(), call.bound()});
+      for (const auto& [factor, var] : equation.multiples)
+        having_.emplace(var.index(), equations_.size() - 1);
     }
   }
 
-  /// Adds the terms of `weight * var` to the sum. A variable that only one other equation has, with a
-  /// factor of 1 or -1, is replaced by what that says of it. Returns false if a weight is too large.
+  /// Adds the terms of `weight * var` to the sum. A variable that only one other equation has, with
+  /// a factor of 1 or -1, is replaced by what that says of it. Returns false if a weight is too
+  /// large.
   bool expand(Var var, Wide weight, int depth) {
     if (weight < -largest_penalty || weight > largest_penalty) return false;
     std::vector<std::size_t> unused;
     for (auto [at, end] = having_.equal_range(var.index()); at != end; ++at) {
-      if (!calls_[at->second].name.empty()) unused.push_back(at->second);
+      if (!equations_[at->second].used) unused.push_back(at->second);
     }
     const bool defined = depth < 3 && (unused.size() == 1 || (depth == 0 && !unused.empty()));
-    if (!defined || !substitute(calls_[unused[0]], var, weight, depth)) {
+    if (!defined || !substitute(equations_[unused[0]], var, weight, depth)) {
       sum.try_emplace(var.index(), var, 0).first->second.second += weight;
     }
     return fits;
@@ -46,26 +48,30 @@ class Equations {
   bool fits = true;
 
  private:
-  using List = std::vector<Operand>;
+  struct Equation {
+    std::vector<std::pair<Value, Var>> multiples;
+    Value bound;
+    bool used = false;
+  };
 
-  bool substitute(Call& call, Var var, Wide weight, int depth) {
-    const auto& factors = std::get<List>(call.arguments[0]);
-    const auto& vars = std::get<List>(call.arguments[1]);
-    const auto own = static_cast<std::size_t>(
-        std::ranges::find_if(vars, [&](const Operand& x) { return x.term.value().var() == var; }) - vars.begin());
-    const Value sign = factors[own].number;
+  bool substitute(Equation& equation, Var var, Wide weight, int depth) {
+    const auto& multiples = equation.multiples;
+    const Value sign =
+        std::ranges::find_if(multiples, [&](const auto& m) { return m.second == var; })->first;
+    if (std::abs(sign) != 1) return false;
     // Below the top, only a plain total is worth taking apart.
-    const auto opposed = std::ranges::count_if(factors, [&](const Operand& f) { return f.number * sign < 0; });
-    if (std::abs(sign) != 1 || (depth > 0 && opposed + 1 != std::ssize(factors))) return false;
-    call.name.clear();
-    constant += weight * sign * std::get<Operand>(call.arguments[2]).number;
-    for (std::size_t i = 0; i < vars.size() && fits; ++i) {
-      if (i != own) fits = expand(vars[i].term.value().var(), -weight * sign * factors[i].number, depth + 1);
+    const auto is_opposed = [&](const auto& multiple) { return multiple.first * sign < 0; };
+    if (depth > 0 && std::ranges::count_if(multiples, is_opposed) + 1 != std::ssize(multiples))
+      return false;
+    equation.used = true;
+    constant += weight * sign * equation.bound;
+    for (const auto& [factor, other] : multiples) {
+      if (other != var && fits) fits = expand(other, -weight * sign * factor, depth + 1);
     }
     return true;
   }
 
-  std::vector<Call> calls_;
+  std::vector<Equation> equations_;
   std::multimap<std::uint32_t, std::size_t> having_;
 };
 
@@ -81,15 +87,18 @@ std::optional<CoreSearch::Sum> CoreSearch::sum_of(const Model& model) {
   for (const auto& [index, term] : equations.sum) {
     const auto [var, weight] = term;
     const Interval domain = model.domains()[index];
-    if (std::max<Wide>({-domain.min, domain.max, weight, -weight}) > largest_penalty) return std::nullopt;
+    if (std::max<Wide>({-domain.min, domain.max, weight, -weight}) > largest_penalty)
+      return std::nullopt;
     const Value least = weight > 0 ? domain.min : domain.max;
     sum.least += weight * least;
-    if (weight != 0 && domain.size() > 1) sum.penalties.push_back({var, static_cast<Value>(weight), least});
+    if (weight != 0 && domain.size() > 1)
+      sum.penalties.push_back({var, static_cast<Value>(weight), least});
   }
   return sum.penalties.size() > 2 ? std::optional(std::move(sum)) : std::nullopt;
 }
 
-CoreSearch::CoreSearch(const Model& model, Setup setup, Sum sum, const Budget& budget, Incumbent& incumbent)
+CoreSearch::CoreSearch(const Model& model, Setup setup, Sum sum, const Budget& budget,
+                       Incumbent& incumbent)
     : original_(model),
       model_(model),
       setup_(std::move(setup)),
@@ -102,7 +111,8 @@ CoreSearch::CoreSearch(const Model& model, Setup setup, Sum sum, const Budget& b
 }
 
 Atom CoreSearch::at_least_cost(const Penalty& penalty) {
-  return penalty.weight > 0 ? at_or_below(penalty.var, penalty.least) : at_or_above(penalty.var, penalty.least);
+  return penalty.weight > 0 ? at_or_below(penalty.var, penalty.least)
+                            : at_or_above(penalty.var, penalty.least);
 }
 
 void CoreSearch::raise(Wide cost) {
@@ -119,7 +129,8 @@ void CoreSearch::rebuild() {
   for (const Atom& floor : std::exchange(floors_, {})) model_.add(floor);
   for (const auto& [core, weight] : std::exchange(cores_, {})) {
     Linear steps;
-    for (const Penalty& term : core) steps += (Linear(term.var) - term.least) * (term.weight > 0 ? 1 : -1);
+    for (const Penalty& term : core)
+      steps += (Linear(term.var) - term.least) * (term.weight > 0 ? 1 : -1);
     const Var total = value_of(model_, steps);
     model_.add(total >= 1);
     penalties_.push_back({total, weight, 1});
@@ -182,13 +193,15 @@ bool CoreSearch::advance(std::uint64_t nodes) {
 /// Leaves each atom out in turn, as far as short searches can show that it is not needed.
 std::vector<Atom> CoreSearch::shrunk(std::vector<Atom> core) {
   const auto end = solver_->work() + 300'000;
-  for (std::ptrdiff_t needed = 0; needed < std::ssize(core) && core.size() > 1 && solver_->work() < end;) {
+  for (std::ptrdiff_t needed = 0;
+       needed < std::ssize(core) && core.size() > 1 && solver_->work() < end;) {
     auto others = core;
     others.erase(others.begin() + needed);
     solver_->assume(std::move(others));
     const auto outcome = solver_->next(core.size() + 30);
     if (outcome == Solver::Outcome::stopped) break;
-    if (outcome == Solver::Outcome::solution) offer_solution(original_, solver_->store(), incumbent_);
+    if (outcome == Solver::Outcome::solution)
+      offer_solution(original_, solver_->store(), incumbent_);
     if (outcome == Solver::Outcome::exhausted) {
       core = solver_->conflict();
     } else {

@@ -8,9 +8,9 @@
 
 namespace csp::detail {
 
-/// Core-guided search, for an objective that is a sum (Gange, Berg, Demirović and Stuckey, 2020). It
-/// assumes that every term is at its least. If that fails, the terms to blame are a *core*, and one
-/// of them must give. That raises the bound, and their sum becomes a term in their place.
+/// Core-guided search, for an objective that is a sum (Gange, Berg, Demirović and Stuckey, 2020).
+/// It assumes that every term is at its least. If that fails, the terms to blame are a *core*, and
+/// one of them must give. That raises the bound, and their sum becomes a term in their place.
 class CoreSearch {
  public:
   /// A term costs `weight` for each step that its variable is beyond `least`. A negative weight
@@ -30,14 +30,17 @@ class CoreSearch {
   /// The objective as a cost, or nothing if it is no sum of several terms.
   static std::optional<Sum> sum_of(const Model& model);
 
-  /// The setup learns, and has no assumptions. The incumbent's costs are the objective or its negation.
+  /// The setup learns, and has no assumptions. The incumbent's costs are the objective or its
+  /// negation.
   CoreSearch(const Model& model, Setup setup, Sum sum, const Budget& budget, Incumbent& incumbent);
 
   /// Goes on for at most so many nodes. Returns false once it has nothing more to do.
   bool advance(std::uint64_t nodes);
 
   [[nodiscard]] std::uint64_t work() const { return past_work_ + (solver_ ? solver_->work() : 0); }
-  [[nodiscard]] Stats stats() const { return solver_ ? solver_->stats() += past_stats_ : past_stats_; }
+  [[nodiscard]] Stats stats() const {
+    return solver_ ? solver_->stats() += past_stats_ : past_stats_;
+  }
 
  private:
   [[nodiscard]] static Atom at_least_cost(const Penalty& penalty);

@@ -50,8 +50,8 @@ class Subtrees {
 
 // The three goals of the search method. No domain of the model may be empty.
 
-/// Searches for one solution or, by branch and bound, the best, and tells the incumbent what it finds
-/// and proves. The arguments must outlive it.
+/// Searches for one solution or, by branch and bound, the best, and tells the incumbent what it
+/// finds and proves. The arguments must outlive it.
 class Pursuit {
  public:
   Pursuit(const Model& model, const Setup& setup, const Budget& budget, Incumbent& incumbent);

@@ -38,7 +38,8 @@ Cost cost_in(const Model& model, const Store& store, const Incumbent& incumbent)
 
 Atom costs_at_most(const Model& model, const Incumbent& incumbent, Cost cost) {
   const auto [term, maximise] = model.objective().value();
-  return atom(term, maximise ? Relation::at_least : Relation::at_most, incumbent.objective_of(cost));
+  return atom(term, maximise ? Relation::at_least : Relation::at_most,
+              incumbent.objective_of(cost));
 }
 
 void offer_solution(const Model& model, const Store& store, Incumbent& incumbent) {

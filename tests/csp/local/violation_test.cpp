@@ -24,7 +24,9 @@ struct WeekRoster {
   std::vector<csp::Value> dislikes;
 
   WeekRoster() {
-    const auto at = [&](int person, int day, int shift) { return on[(person * 7 + day) * 3 + shift]; };
+    const auto at = [&](int person, int day, int shift) {
+      return on[(person * 7 + day) * 3 + shift];
+    };
     for (int day = 0; day < 7; ++day) {
       for (int shift = 0; shift < 3; ++shift) {
         csp::Linear cover;
@@ -43,7 +45,8 @@ struct WeekRoster {
       model.add(days <= 5);
     }
     csp::Random random(1);
-    while (dislikes.size() < on.size()) dislikes.push_back(static_cast<csp::Value>(random.below(4)));
+    while (dislikes.size() < on.size())
+      dislikes.push_back(static_cast<csp::Value>(random.below(4)));
   }
 
   [[nodiscard]] csp::Model with_objective() const {
@@ -62,12 +65,14 @@ TEST_CASE("no row is violated just when the constraint holds, after any jumps", 
       csp::Random random(seed);
       csp::Model model;
       std::vector<csp::Var> vars;
-      for (int i = 0; i < 7; ++i) vars.push_back(model.int_var(i % 3 == 2 ? -1 : 0, 1 + random.below(3)));
+      for (int i = 0; i < 7; ++i)
+        vars.push_back(model.int_var(i % 3 == 2 ? -1 : 0, 1 + random.below(3)));
       const auto [constraint, test] = support::specimen(kind, vars, random, seed % 2 == 0);
       const csp::Var flag = model.bool_var();
       const auto mode = seed % 3;
-      model.add(mode == 0 ? constraint
-                : mode == 1 ? csp::implies(flag == 1, constraint) : csp::iff(flag == 1, constraint));
+      model.add(mode == 0   ? constraint
+                : mode == 1 ? csp::implies(flag == 1, constraint)
+                            : csp::iff(flag == 1, constraint));
       const auto network = violation::Network::lower(model, csp::Budget()).value();
       if (network.rows.empty()) continue;
       violation::State state(network);
@@ -89,9 +94,17 @@ TEST_CASE("no row is violated just when the constraint holds, after any jumps", 
 }
 
 TEST_CASE("violation search finds the best solutions of random models", "[csp]") {
+  const auto kinds = support::specimen_kinds();
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     CAPTURE(seed);
-    auto sample = support::random_library_model(seed);
+    csp::Random random(seed);
+    support::Sample sample;
+    for (int i = 0; i < 7; ++i) sample.add_var(i == 2 ? -1 : 0, 2);
+    for (std::size_t i = 0; i < 2; ++i) {
+      const auto kind = kinds[(seed + i * random.below(kinds.size())) % kinds.size()];
+      const auto [constraint, test] = support::specimen(kind, sample.vars, random, false);
+      sample.add(constraint, 6, test);
+    }
     const auto all = sample.brute_force();
     const csp::Value sign = seed % 2 == 0 ? 1 : -1;
     const auto worth = [](const support::Values& v) { return 3 * v[0] - 2 * v[1] + v[2] + 5; };
@@ -134,15 +147,26 @@ TEST_CASE("violation search is exact with huge factors and domains", "[csp]") {
   CHECK(v[3] * 3 == v[2]);
 }
 
+TEST_CASE("violation search jumps over the gaps of a domain", "[csp]") {
+  csp::Model model;
+  std::vector<csp::Var> x;
+  for (int i = 0; i < 20; ++i) x.push_back(model.int_var({-7'000'000, 3, 5'000'000, 9'000'000}));
+  for (int i = 1; i < 20; ++i) model.add(x[i - 1] + x[i] >= 9'000'001);
+  model.minimise(csp::sum(x));
+  const auto result = csp::solve(model, by_violations(20'000));
+  CHECK(result.solution.value().value(csp::sum(x)) == 10 * 9'000'003);
+}
+
 TEST_CASE("violation search starts from hints, and goes on from the incumbent", "[csp]") {
   const WeekRoster roster;
   csp::Model model = roster.with_objective();
   const auto best = csp::solve(model);
   REQUIRE(best.status == csp::Status::optimal);
-  const auto found = csp::solve(model, by_violations(100'000));
+  const auto found = csp::solve(model, by_violations(40'000));
   CHECK(found.solution.value().value(model.objective()->term) == best.bound);
-  CHECK(found.stats.steps() == 100'000);
-  CHECK(all_values(*csp::solve(model, by_violations(100'000)).solution) == all_values(*found.solution));
+  CHECK(found.stats.steps() == 40'000);
+  CHECK(all_values(*csp::solve(model, by_violations(40'000)).solution) ==
+        all_values(*found.solution));
 
   const csp::Budget budget;
   csp::detail::Incumbent incumbent(model, {});
@@ -193,7 +217,8 @@ TEST_CASE("wishes of any kind cost what brute force says", "[csp]") {
                [](const support::Values& v) { return v[0] + v[1] + v[2] >= 2; });
     std::vector<support::Specimen> wishes{
         {csp::to_constraint(x[0] != x[3]), [](const auto& v) { return v[0] != v[3]; }},
-        {csp::to_constraint(x[1] / x[2] == 1), [](const auto& v) { return v[2] != 0 && v[1] / v[2] == 1; }},
+        {csp::to_constraint(x[1] / x[2] == 1),
+         [](const auto& v) { return v[2] != 0 && v[1] / v[2] == 1; }},
         {csp::predicate({x[4], x[5]}, [](auto v) { return v[0] > v[1]; }),
          [](const auto& v) { return v[4] > v[5]; }}};
     for (std::size_t i = 0; i < 3; ++i) {

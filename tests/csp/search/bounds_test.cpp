@@ -16,18 +16,23 @@ bool has_simplex() { return csp::detail::Simplex::available(); }
 
 /// A sample with a random weighted sum to optimise, and its best value by brute force.
 struct Weighted {
-  Weighted(const support::Sample& sample, std::uint64_t seed, csp::Value largest) : model(sample.model) {
+  Weighted(const support::Sample& sample, std::uint64_t seed, csp::Value largest)
+      : model(sample.model) {
     csp::Random random(seed);
     Values weights(sample.vars.size());
-    for (auto& weight : weights) weight = static_cast<csp::Value>(random.below(2 * largest + 1)) - largest;
+    for (auto& weight : weights)
+      weight = static_cast<csp::Value>(random.below(2 * largest + 1)) - largest;
     // One objective in three is no sum.
     const bool plain = seed % 3 == 0;
-    const csp::Expression objective = plain ? csp::Expression(sample.vars.back()) : csp::sum(weights, sample.vars);
+    const csp::Expression objective =
+        plain ? csp::Expression(sample.vars.back()) : csp::sum(weights, sample.vars);
     seed % 2 == 0 ? model.minimise(objective) : model.maximise(objective);
     for (const Values& values : sample.brute_force()) {
       const csp::Value value =
-          plain ? values.back() : std::inner_product(weights.begin(), weights.end(), values.begin(), csp::Value{0});
-      best = seed % 2 == 0 ? std::min(best.value_or(value), value) : std::max(best.value_or(value), value);
+          plain ? values.back()
+                : std::inner_product(weights.begin(), weights.end(), values.begin(), csp::Value{0});
+      best = seed % 2 == 0 ? std::min(best.value_or(value), value)
+                           : std::max(best.value_or(value), value);
     }
   }
 
@@ -64,7 +69,9 @@ support::Sample awkward_rows(std::uint64_t seed) {
     const bool equal = random.below(6) == 0;
     const auto sum = csp::sum(factors, sample.vars);
     sample.add(csp::to_constraint(equal ? sum == bound : sum <= bound), point.size() - 1,
-               [=](const Values& values) { return equal ? total(values) == bound : total(values) <= bound; });
+               [=](const Values& values) {
+                 return equal ? total(values) == bound : total(values) <= bound;
+               });
   }
   return sample;
 }
@@ -79,14 +86,17 @@ csp::SolveResult led_by(csp::detail::Driver driver, const csp::Model& model, uns
   const auto [term, maximise] = *model.objective();
   const csp::Interval domain = model.domains()[term.var().index()];
   engine::Incumbent incumbent(
-      model, {.sign = maximise ? -1 : 1, .least = maximise ? -domain.max - term.offset() : domain.min + term.offset()});
+      model, {.sign = maximise ? -1 : 1,
+              .least = maximise ? -domain.max - term.offset() : domain.min + term.offset()});
   const auto first = csp::solve(model, {.first_valid = true});
   if (!first.solution) return first;
   incumbent.offer(first.solution->values(), incumbent.cost_of(first.solution->value(term)));
   csp::Budget budget;
   std::vector<engine::Turn> turns{{driver}, {engine::Driver::relaxed}};
-  if (threads > 1) turns.insert(turns.end(), {{engine::Driver::violation_search}, {engine::Driver::bounding}});
-  run_portfolio(model, engine::learning_setup(model, {}, csp::Goal::solve), turns, false, {budget, threads}, incumbent);
+  if (threads > 1)
+    turns.insert(turns.end(), {{engine::Driver::violation_search}, {engine::Driver::bounding}});
+  run_portfolio(model, engine::learning_setup(model, {}, csp::Goal::solve), turns, false,
+                {budget, threads}, incumbent);
   return incumbent.result();
 }
 
@@ -114,7 +124,8 @@ TEST_CASE("every solution satisfies the rows of the relaxation", "[csp]") {
       }
       return --left > 0;
     };
-    csp::solutions(model, satisfies_rows, {.seed = seed, .value_order = csp::value_order("random")});
+    csp::solutions(model, satisfies_rows,
+                   {.seed = seed, .value_order = csp::value_order("random")});
   }
   CHECK(rows > 1000);
 }
@@ -144,7 +155,8 @@ TEST_CASE("the relaxation sees what counting shows", "[csp]") {
   const auto works = model.int_matrix(20, 15, 0, 1);
   for (int day = 0; day < 15; ++day) model.add(csp::sum(works.column(day)) >= 15);
   for (int person = 0; person < 20; ++person) model.add(csp::sum(works.row(person)) <= 11);
-  CHECK(csp::solve(model, {.limits = {.steps = 500}, .relaxation = false}).status == csp::Status::unknown);
+  CHECK(csp::solve(model, {.limits = {.steps = 500}, .relaxation = false}).status ==
+        csp::Status::unknown);
   if (!has_simplex()) return;
   CHECK(csp::solve(model, {.relaxation = true}).stats.nodes == 0U);
   CHECK(csp::solve(model).status == csp::Status::infeasible);
@@ -176,7 +188,8 @@ TEST_CASE("the cuts of routes lose no tour, however the loads are stated", "[csp
       model.add(csp::circuit(next));
       for (int arc = 0; arc < nodes * customers; ++arc) {
         const auto [from, to] = std::div(arc, customers);
-        if (from != to) model.add(csp::implies(next[from] == to, load[to] >= load[from] + demand[to]));
+        if (from != to)
+          model.add(csp::implies(next[from] == to, load[to] >= load[from] + demand[to]));
       }
     }
 
