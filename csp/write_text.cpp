@@ -68,14 +68,23 @@ class TextWriter {
     return detail::joined(detail::flattened(model_, constraint), " && ", [&](const auto& part) {
       const auto calls = detail::calls_of(*part);
       if (!calls) return fmt::format("predicate({})", text(detail::operands(part->variables())));
-      return detail::joined(*calls, " && ", [&](const Call& call) { return text(call); });
+      // A user's call may have a name of the library's, and other arguments.
+      const bool is_users = detail::LibraryCall(*part).name() != part->as_call().name;
+      return detail::joined(*calls, " && ",
+                            [&](const Call& call) { return is_users ? prefix(call) : text(call); });
     });
   }
 
+  std::string argument(const Call::Argument& given) {
+    return std::visit([this](const auto& value) { return this->text(value); }, given);
+  }
+
+  std::string prefix(const Call& call) {
+    const auto word = [&](const Call::Argument& given) { return argument(given); };
+    return fmt::format("{}({})", call.name, detail::joined(call.arguments, ", ", word));
+  }
+
   std::string text(const Call& call) {
-    const auto argument = [&](const Call::Argument& given) {
-      return std::visit([this](const auto& value) { return this->text(value); }, given);
-    };
     const auto& x = call.arguments;
     if (call.name == "sum_equal") return comparison(call, "==");
     if (call.name == "sum_not_equal") return comparison(call, "!=");
@@ -89,7 +98,7 @@ class TextWriter {
       if (atoms.empty()) return "false";
       return detail::joined(atoms, " || ", [&](const Atom& atom) { return text(atom); });
     }
-    return fmt::format("{}({})", call.name, detail::joined(x, ", ", argument));
+    return prefix(call);
   }
 
   /// Each term goes to the side where its factor is positive.

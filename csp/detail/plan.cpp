@@ -53,12 +53,7 @@ unsigned racing_threads(const Plan& plan, const Options& options) {
 /// Whether it is more than all-different, atoms and upper bounds. For those alone, the plain search
 /// is so much quicker at a node that learning pays only once it has failed for a while.
 bool is_general(const Model& model) {
-  struct Ignored final : StructureReader {
-    void tied(std::span<const Var> /*vars*/) override {}
-    void all_different(std::span<const Term> /*terms*/) override {}
-  } ignored;
-  return !std::ranges::all_of(model.constraints(),
-                              [&](const auto& one) { return one->decompose(ignored); });
+  return !std::ranges::all_of(model.constraints(), [](const auto& one) { return has_parts(*one); });
 }
 
 /// Whether a record of every removed value would fit in memory.

@@ -4,6 +4,7 @@
 
 #include "csp/constraints/logic.hpp"
 #include "csp/model/detail/access.hpp"
+#include "csp/model/detail/structure.hpp"
 
 namespace csp::detail {
 namespace {
@@ -44,11 +45,6 @@ std::vector<SumBound> bounds_of_extremum(const LibraryCall& call) {
                                         : SumBound::between(*result, *item.term));
   }
   return bounds;
-}
-
-bool holds_throughout(const Atom& atom, Interval domain) {
-  if (atom.relation == Relation::not_equal) return !domain.contains(atom.value);
-  return atom.holds(domain.min) && atom.holds(domain.max);
 }
 
 }  // namespace
@@ -103,7 +99,7 @@ std::vector<SumBound> sum_bounds_of(const LibraryCall& call, std::span<const Int
 
 Model without_constraints(const Model& model, const std::vector<bool>& dropped) {
   Model rest;
-  const_cast<VarRegistry&>(registry_of(rest)) = registry_of(model);
+  ModelAccess::registry(rest) = registry_of(model);
   ModelAccess::domains(rest).assign(model.domains().begin(), model.domains().end());
   for (std::size_t i = 0; i < dropped.size(); ++i) {
     if (!dropped[i]) rest.add(model.constraints()[i]);

@@ -9,6 +9,7 @@
 
 #include "csp/base/detail/intervals.hpp"
 #include "csp/core/detail/library_call.hpp"
+#include "csp/model/detail/structure.hpp"
 
 namespace csp::detail::violation {
 namespace {
@@ -170,9 +171,7 @@ class RowWriter final : public Parts {
   }
 
   [[nodiscard]] bool is_certain(const Atom& atom) const {
-    const Interval domain = net_.domains[atom.var.index()];
-    if (atom.relation == Relation::not_equal) return !domain.contains(atom.value);
-    return atom.holds(domain.min) && atom.holds(domain.max);
+    return holds_throughout(atom, net_.domains[atom.var.index()]);
   }
 
   static Atom equals(Term term, Value value) {

@@ -320,14 +320,11 @@ ViolationSearch::~ViolationSearch() = default;
 
 bool ViolationSearch::suits(const Model& model) {
   if (model.grid() || has_empty_domain(model)) return false;
-  struct Ignored final : StructureReader {
-    void tied(std::span<const Var> /*vars*/) override {}
-  } ignored;
   std::vector<Value> values;
   for (const Interval domain : model.domains()) values.push_back(domain.min);
   bool graded = false;
   for (const ConstraintPtr& constraint : model.constraints()) {
-    if (constraint->decompose(ignored)) continue;
+    if (has_parts(*constraint)) continue;
     // Only the other drivers can use it.
     if (constraint->evaluator(values)) return false;
     graded = graded || !LibraryCall(*constraint).name().empty();

@@ -22,6 +22,7 @@ struct SolutionAccess {
 /// What the engine needs of a model, and users do not.
 struct ModelAccess {
   static const VarRegistry& registry(const Model& model) { return model.registry_; }
+  static VarRegistry& registry(Model& model) { return model.registry_; }
   static void forget_costs(Model& model) { model.costs_.clear(); }
   /// A domain may only be narrowed to what the constraints imply.
   static auto& domains(Model& model) { return model.domains_; }

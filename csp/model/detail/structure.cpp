@@ -94,6 +94,19 @@ void StructureReader::at_most(std::span<const Var> vars, Term limit) {
   for (const Var var : vars) tied(std::array{var, limit.var()});
 }
 
+bool has_parts(const Constraint& constraint) {
+  struct Ignored final : StructureReader {
+    void tied(std::span<const Var> /*vars*/) override {}
+    void all_different(std::span<const Term> /*terms*/) override {}
+  } ignored;
+  return constraint.decompose(ignored);
+}
+
+bool holds_throughout(const Atom& atom, Interval domain) {
+  if (atom.relation == Relation::not_equal) return !domain.contains(atom.value);
+  return atom.holds(domain.min) && atom.holds(domain.max);
+}
+
 bool has_empty_domain(const Model& model) {
   const auto domains = model.domains();
   return std::ranges::any_of(domains, [](Interval d) { return d.size() == 0; });

@@ -28,6 +28,11 @@ class StructureReader : public Parts {
   std::vector<Var> scratch_;
 };
 
+bool has_parts(const Constraint& constraint);
+
+/// Whether the atom holds for every value of the interval.
+bool holds_throughout(const Atom& atom, Interval domain);
+
 bool has_empty_domain(const Model& model);
 
 /// The equalities that the model states outright.

@@ -181,6 +181,34 @@ TEST_CASE("equal subexpressions are made once, and sums stay linear", "[csp]") {
   CHECK(csp::solve(model).status == csp::Status::optimal);
 }
 
+TEST_CASE("a user's call with a name of the library's changes no answer", "[csp]") {
+  struct Odd final : csp::Constraint {
+    Odd(std::string called, csp::Var x) : name(std::move(called)), var(x) {}
+    [[nodiscard]] std::vector<csp::Var> variables() const override { return {var}; }
+    [[nodiscard]] bool holds(std::span<const csp::Value> values) const override {
+      return values[0] % 2 == 1;
+    }
+    [[nodiscard]] csp::Call as_call() const override { return {name, {csp::Operand(var)}}; }
+    std::string name;
+    csp::Var var;
+  };
+  for (const std::string name : {"sum_equal", "maximum", "any_of", "implies", "circuit"}) {
+    csp::Model model;
+    const csp::Var x = model.int_var(0, 8, "x");
+    const csp::Var y = model.int_var(0, 8, "y");
+    model.add(std::make_shared<Odd>(name, x));
+    model.add(x + y <= 10);
+    model.maximise(2 * x + y);
+    CHECK(csp::to_text(model).find(name + "(x)\n") != std::string::npos);
+    for (const auto method : {csp::Method::automatic, csp::Method::local}) {
+      const auto result = csp::solve(model, {.method = method, .limits = {.steps = 5000}});
+      REQUIRE(result.solution);
+      CHECK((*result.solution)[x] == 7);
+      CHECK((*result.solution)[y] == 3);
+    }
+  }
+}
+
 TEST_CASE("a sum that could always be stated keeps its variables", "[csp]") {
   csp::Model model;
   const auto x = model.int_vars(2, 0, 2);
