@@ -44,6 +44,7 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
   static const std::map<Driver, std::string> names{
       {Driver::relaxed, "learning search on a linear relaxation"},
       {Driver::bounding, "core-guided search, or shaving of an objective that is no sum"},
+      {Driver::tours, "ruin and recreate on the circuit"},
       {Driver::first_solution, "search for a first solution"},
       {Driver::branch_and_bound, "branch and bound on the total cost"},
       {Driver::tightest, "search on the variables with the fewest values"},

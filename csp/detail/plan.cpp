@@ -8,6 +8,7 @@
 #include "csp/detail/hints.hpp"
 #include "csp/detail/presolve.hpp"
 #include "csp/grid/detail/breakout.hpp"
+#include "csp/local/detail/arcs.hpp"
 #include "csp/local/detail/violation_search.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
@@ -170,10 +171,11 @@ void add_subsolvers(const Model& model, const Options& options, Stage& stage) {
   }
   if (model.objective())
     stage.turns.push_back({Driver::bounding, "it raises the bound from below"});
-  if (options.method != Method::search) {
-    stage.turns.push_back(
-        {Driver::violation_search, "it may find a solution, or a better one, sooner"});
-  }
+  if (options.method == Method::search) return;
+  if (Arcs::fits(model))
+    stage.turns.push_back({Driver::tours, "the objective may be the length of the circuit"});
+  stage.turns.push_back(
+      {Driver::violation_search, "it may find a solution, or a better one, sooner"});
 }
 
 void plan_search(const Model& model, const Options& options, Plan& plan) {

@@ -23,9 +23,10 @@ enum class Driver : std::uint8_t {
   packed,
   search,
   learning,
-  // These two and the violation search may share a stage with it.
+  // These three and the violation search may share a stage with it.
   relaxed,
   bounding,
+  tours,
   // These four search a model of their own, which gets its own plan.
   first_solution,
   branch_and_bound,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "csp/local/detail/tour_search.hpp"
 #include "csp/local/detail/violation_search.hpp"
 #include "csp/parallel/detail/threads.hpp"
 #include "csp/relaxation/detail/relaxation.hpp"
@@ -173,6 +174,46 @@ class ViolationSubsolver final : public Subsolver {
   std::uint64_t work_ = 0;
 };
 
+/// The tours are proposals. A search completes each to a solution, if the whole model allows it.
+class TourSubsolver final : public Subsolver {
+ public:
+  explicit TourSubsolver(const Field& field)
+      : field_(field),
+        setup_(free_setup(field.learning, 1)),
+        solver_(field.model, setup_, field.budget) {
+    solver_.begin();
+    if (solver_.next(0) != Solver::Outcome::paused) return;
+    auto arcs = Arcs::of(field.model, solver_.store(), field.budget);
+    if (arcs) tours_.emplace(std::move(*arcs), setup_.seed);
+  }
+
+  bool advance() override {
+    constexpr std::uint64_t slice = 200'000;
+    if (!tours_) return false;
+    work_ += slice;
+    if (!tours_->advance(5 * slice)) return true;
+    solver_.assume(tours_->best());
+    const bool completed =
+        solver_.next(2 * field_.model.variable_count() + slice_nodes) == Solver::Outcome::solution;
+    if (completed) offer_solution(field_.model, solver_.store(), field_.incumbent);
+    refusals_ = completed ? 0 : refusals_ + 1;
+    return refusals_ < 5;
+  }
+  [[nodiscard]] std::uint64_t work() const override { return work_ + solver_.work(); }
+  [[nodiscard]] Stats stats() const override {
+    return solver_.stats() += Stats{.moves = tours_ ? tours_->moves() : 0};
+  }
+  [[nodiscard]] double share() const override { return refusals_ == 0 ? 0.2 : 0.04; }
+
+ private:
+  Field field_;
+  Setup setup_;
+  Solver solver_;
+  std::optional<TourSearch> tours_;
+  int refusals_ = 0;
+  std::uint64_t work_ = 0;
+};
+
 class Portfolio {
  public:
   Portfolio(const Field& field, std::span<const Turn> turns, bool by_clock)
@@ -230,11 +271,11 @@ class Portfolio {
     int gains = 0, bounds = 0;
   };
 
-  /// Null for one that does not fit the model.
   [[nodiscard]] std::unique_ptr<Subsolver> make(const Member& member) const {
     Setup setup = field_.learning;
     if (member.driver == Driver::violation_search)
       return std::make_unique<ViolationSubsolver>(field_);
+    if (member.driver == Driver::tours) return std::make_unique<TourSubsolver>(field_);
     if (member.driver == Driver::bounding) {
       auto sum = CoreSearch::sum_of(field_.model);
       if (sum) return std::make_unique<CoreSubsolver>(field_, std::move(*sum));

@@ -89,10 +89,6 @@ class Runner {
         return list_first();
       case Driver::search:
         return search(steps);
-      case Driver::learning:
-      case Driver::relaxed:
-      case Driver::bounding:
-        return;
       case Driver::first_solution:
         return search_for_first(nodes);
       case Driver::branch_and_bound:
@@ -115,6 +111,9 @@ class Runner {
         return anneal(steps, round.number == 0);
       case Driver::violation_search:
         return weigh_violations(std::min(steps, patience_), turn.threads);
+      default:
+        // The others are subsolvers, and take their turns in `learn`.
+        return;
     }
   }
 

@@ -1,4 +1,5 @@
 #include "csp/constraints/detail/definition.hpp"
+
 #include "csp/core/detail/library_call.hpp"
 
 namespace csp::detail {

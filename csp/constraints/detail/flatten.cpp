@@ -15,6 +15,7 @@
 #include "csp/constraints/arithmetic.hpp"
 #include "csp/constraints/detail/nested.hpp"
 #include "csp/constraints/lookup.hpp"
+#include "csp/model/detail/structure.hpp"
 
 namespace csp {
 namespace detail {
@@ -183,11 +184,8 @@ class Flattener {
 
   Atom constant(bool truth) { return zero() == (truth ? 0 : 1); }
 
-  /// Whether the declared domain makes the atom true.
   [[nodiscard]] bool certain(const Atom& atom) const {
-    const Interval domain = range(atom.var);
-    if (atom.relation == Relation::not_equal) return !domain.contains(atom.value);
-    return atom.holds(domain.min) && atom.holds(domain.max);
+    return holds_throughout(atom, range(atom.var));
   }
 
   /// 1 if the atom holds, and else 0.

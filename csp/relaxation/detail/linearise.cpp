@@ -331,7 +331,13 @@ class Lineariser final : public StructureReader {
     const bool whole = forced || std::ranges::all_of(terms, [&](Term t) {
                          return is_encoded(t.var()) || root_.fixed(t);
                        });
-    for (auto& [v, sum] : takers) exact&& whole ? add_equation(sum.add(-1)) : add_row(sum.add(-1));
+    for (auto& [v, sum] : takers) {
+      if (exact && whole) {
+        add_equation(sum.add(-1));
+      } else {
+        add_row(sum.add(-1));
+      }
+    }
     if (exact && !whole)
       add_equation(total.add(-(Wide{all.min} + all.max) * std::ssize(terms) / 2));
   }

@@ -5,78 +5,11 @@
 #include <set>
 #include <tuple>
 
-#include "csp/core/detail/library_call.hpp"
+#include "csp/model/detail/rises.hpp"
 #include "csp/relaxation/detail/linear_program.hpp"
 
 namespace csp::detail {
 namespace {
-
-/// `to >= from + gain`, or without `from`, `to >= gain`.
-struct Rise {
-  Var to;
-  std::optional<Var> from;
-  Value gain;
-};
-
-/// The rises that an atom implies, directly or through one clause of two atoms.
-class Rises {
- public:
-  Rises(const Model& model, const Store& root) : root_(root) {
-    for (const auto& constraint : model.constraints()) {
-      const LibraryCall call(*constraint);
-      if (call.is_conditional()) {
-        read(call.atom(0), LibraryCall(*call.inner(1)));
-      } else if (call.is("any_of")) {
-        const auto& atoms = call.atoms(0);
-        for (std::size_t i = 0; i < 2 && atoms.size() == 2; ++i)
-          implied_.emplace(key(!atoms[i]), atoms[1 - i]);
-      }
-    }
-  }
-
-  [[nodiscard]] std::vector<Rise> of(const Atom& atom) const {
-    std::vector<Atom> known{atom};
-    for (auto [at, end] = implied_.equal_range(key(atom)); at != end; ++at)
-      known.push_back(at->second);
-    std::vector<Rise> found;
-    for (const Atom& one : known) {
-      if (one.relation == Relation::at_least) found.push_back({one.var, {}, one.value});
-      for (auto [at, end] = rises_.equal_range(key(one)); at != end; ++at)
-        found.push_back(at->second);
-    }
-    return found;
-  }
-
- private:
-  using Key = std::tuple<std::uint32_t, Relation, Value>;
-
-  /// Of two values, all atoms that hold for the same one are alike.
-  [[nodiscard]] Key key(const Atom& atom) const {
-    const Value min = root_.min(atom.var);
-    if (root_.max(atom.var) != min + 1 || atom.holds(min) == atom.holds(min + 1)) {
-      return {atom.var.index(), atom.relation, atom.value};
-    }
-    return {atom.var.index(), Relation::equal, atom.holds(min) ? min : min + 1};
-  }
-
-  void read(const Atom& condition, const LibraryCall& inner) {
-    if (inner.is("any_of") && inner.atoms(0).size() == 1) {
-      implied_.emplace(key(condition), inner.atoms(0)[0]);
-    }
-    if (!inner.is("sum_at_most") && !inner.is("sum_equal")) return;
-    auto pair = inner.multiples();
-    std::ranges::sort(pair, {}, &std::pair<Value, Var>::first);
-    if (pair.size() != 2 || pair[0].first != -1 || pair[1].first != 1) return;
-    const Var more = pair[0].second;
-    const Var less = pair[1].second;
-    rises_.emplace(key(condition), Rise{more, less, -inner.bound()});
-    if (inner.is("sum_equal")) rises_.emplace(key(condition), Rise{less, more, inner.bound()});
-  }
-
-  const Store& root_;
-  std::multimap<Key, Atom> implied_;
-  std::multimap<Key, Rise> rises_;
-};
 
 /// The row that some nodes are left at least so often.
 Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value times) {
