@@ -30,7 +30,8 @@ bool has_arc(const Arcs& arcs, const Store& root, std::uint32_t from, std::uint3
   return root.contains(arcs.next[from], to);
 }
 
-/// Takes one arc after another, and sees what the variables that are functions of others make of it.
+/// Takes one arc after another, and sees what the variables that are functions of others make of
+/// it.
 bool measure_costs(const Model& model, const Store& root, const Budget& budget, Arcs& arcs) {
   auto network = violation::Network::lower(model, budget);
   if (!network || network->rows.empty()) return false;
@@ -50,7 +51,8 @@ bool measure_costs(const Model& model, const Store& root, const Budget& budget, 
     for (std::uint32_t to = 0; to < arcs.size(); ++to) {
       if (!has_arc(arcs, root, from, to)) continue;
       state.apply({next.var().index(), to - next.offset()});
-      costs[to] = static_cast<double>(state.values()[objective.var().index()] * (maximise ? -1 : 1));
+      costs[to] =
+          static_cast<double>(state.values()[objective.var().index()] * (maximise ? -1 : 1));
       state.undo({});
     }
     const double least = std::ranges::min(costs);
@@ -80,7 +82,9 @@ void find_growths(const Model& model, const Store& root, const LibraryCall& call
   ByVariable<Arcs::Growth>::Entries growths;
   for (std::uint32_t from = 0; from < arcs.size() && !root.stopping(); ++from) {
     for (std::uint32_t to = 0; to < arcs.size(); ++to) {
-      const auto add = [&](Arcs::Growth growth) { growths.emplace_back(arcs.arc(from, to), growth); };
+      const auto add = [&](Arcs::Growth growth) {
+        growths.emplace_back(arcs.arc(from, to), growth);
+      };
       if (to < loads) add({1 + to, from < loads ? 1 + from : 0, call.list(1)[to].number});
       if (!has_arc(arcs, root, from, to)) continue;
       for (const Rise& rise : rises.of(atom(arcs.next[from], Relation::equal, to)))

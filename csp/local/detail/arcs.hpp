@@ -13,8 +13,8 @@
 namespace csp::detail {
 
 /// What a model says about the arcs of its circuit: which there are, what each adds to the
-/// objective, and which *labels*, such as loads and times, grow along it. The model may say more, so
-/// a good tour of these arcs is only a proposal.
+/// objective, and which *labels*, such as loads and times, grow along it. The model may say more,
+/// so a good tour of these arcs is only a proposal.
 struct Arcs {
   /// Label `to` is at least label `from` plus `gain`.
   struct Growth {

@@ -48,7 +48,8 @@ TourSearch::TourSearch(Arcs arcs, std::uint64_t seed)
   }
 
   // The first tour has the anchors alone, each followed by the cheapest that is left.
-  first_ = static_cast<Node>(std::find(anchored_.begin(), anchored_.end(), true) - anchored_.begin());
+  first_ =
+      static_cast<Node>(std::find(anchored_.begin(), anchored_.end(), true) - anchored_.begin());
   anchored_[first_ %= size] = true;
   auto& next = current_.next = std::vector(size, out);
   for (Node last = first_; next[last] == out; last = next[last]) {
@@ -69,12 +70,14 @@ bool TourSearch::advance(std::uint64_t work) {
 std::vector<Atom> TourSearch::best() const {
   std::vector<Atom> arcs;
   arcs.reserve(best_.next.size());
-  for (const Node to : best_.next) arcs.push_back(atom(arcs_.next[arcs.size()], Relation::equal, to));
+  for (const Node to : best_.next)
+    arcs.push_back(atom(arcs_.next[arcs.size()], Relation::equal, to));
   return arcs;
 }
 
 double TourSearch::temperature() const {
-  const double cooled = static_cast<double>(moves_ - hot_at_) / static_cast<double>(cold_at_ - hot_at_);
+  const double cooled =
+      static_cast<double>(moves_ - hot_at_) / static_cast<double>(cold_at_ - hot_at_);
   return scale_ * std::pow(0.02, cooled);
 }
 
@@ -124,9 +127,8 @@ void TourSearch::recreate() {
   random_.shuffle(loose_);
   // Often the nodes that are far from the first anchor go first, or those that are near.
   if (const auto order = random_.below(4); order < 2) {
-    std::ranges::stable_sort(loose_, {}, [&](Node node) {
-      return (order == 0 ? -1 : 1) * cost(first_, node);
-    });
+    std::ranges::stable_sort(loose_, {},
+                             [&](Node node) { return (order == 0 ? -1 : 1) * cost(first_, node); });
   }
   for (const Node node : loose_) insert(node);
 }
@@ -162,7 +164,8 @@ bool TourSearch::relabel() {
   std::ranges::transform(arcs_.labels, labels_.begin(), &Interval::min);
   old_labels_.clear();
   work_ += labels_.size() / 8;
-  return carry(first_, trial_.next.size() - static_cast<std::size_t>(std::ranges::count(trial_.next, out)));
+  return carry(first_,
+               trial_.next.size() - static_cast<std::size_t>(std::ranges::count(trial_.next, out)));
 }
 
 bool TourSearch::carry(Node node, std::size_t changed) {

@@ -11,8 +11,8 @@
 
 namespace csp::detail {
 
-/// Anneals by *ruin and recreate*: a move takes a few stretches of nearby nodes out of the tour, and
-/// puts each node back where it costs least (Christiaens and Vanden Berghe, 2020).
+/// Anneals by *ruin and recreate*: a move takes a few stretches of nearby nodes out of the tour,
+/// and puts each node back where it costs least (Christiaens and Vanden Berghe, 2020).
 class TourSearch {
  public:
   TourSearch(Arcs arcs, std::uint64_t seed);
@@ -42,8 +42,8 @@ class TourSearch {
 
   /// Gives the labels their least values. Returns false if one of them gets too great.
   bool relabel();
-  /// Raises the labels for the arcs from `node` on, as long as they change, but for `changed` arcs in
-  /// any case.
+  /// Raises the labels for the arcs from `node` on, as long as they change, but for `changed` arcs
+  /// in any case.
   bool carry(Node node, std::size_t changed);
 
   [[nodiscard]] double cost(Node from, Node to) const { return arcs_.costs[arcs_.arc(from, to)]; }

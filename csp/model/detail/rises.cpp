@@ -90,7 +90,8 @@ void Rises::add_chosen(Var index, Value value, std::vector<Rise>& found) const {
     Sum left{{}, sum.bound, sum.is_equation};
     for (const auto& [factor, var] : sum.multiples) {
       const auto at = std::exchange(keeps_first, false) ? chosen.end() : chosen.find(var.index());
-      const auto [item, offset] = at == chosen.end() ? std::pair(Operand(var), Value{0}) : at->second;
+      const auto [item, offset] =
+          at == chosen.end() ? std::pair(Operand(var), Value{0}) : at->second;
       left.bound -= Wide{factor} * ((item.term ? item.term->offset() : item.number) - offset);
       if (item.term) left.multiples.emplace_back(factor, item.term->var());
     }

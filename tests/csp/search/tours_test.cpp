@@ -110,7 +110,8 @@ TEST_CASE("a tour that breaks another constraint is no answer", "[csp]") {
   Fleet fleet(0, 9, 2, 22);
   const csp::Value free = *csp::solve(fleet.model).bound;
   fleet.model.add(fleet.model.objective()->term >= free + 20);
-  CHECK(csp::describe_plan(fleet.model).find("ruin and recreate") != std::string::npos);
+  CHECK(csp::describe_plan(fleet.model, csp::Goal::solve).find("ruin and recreate") !=
+        std::string::npos);
   const auto result = csp::solve(fleet.model);
   CHECK(result.bound >= free + 20);
   CHECK(result.bound == csp::solve(fleet.model, {.method = csp::Method::search}).bound);
