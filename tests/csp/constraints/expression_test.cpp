@@ -203,8 +203,8 @@ TEST_CASE("a user's call with a name of the library's changes no answer", "[csp]
     for (const auto method : {csp::Method::automatic, csp::Method::local}) {
       const auto result = csp::solve(model, {.method = method, .limits = {.steps = 5000}});
       REQUIRE(result.solution);
-      CHECK((*result.solution)[x] == 7);
-      CHECK((*result.solution)[y] == 3);
+      CHECK(result.solution->value(x) == 7);
+      CHECK(result.solution->value(y) == 3);
     }
   }
 }
