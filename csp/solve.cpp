@@ -12,8 +12,8 @@ SolveResult solve(const Model& model, const Options& options, const LocalOptions
     return detail::solve_with_penalties(model, *restated, options, local, budget);
   }
   auto result =
-      run_solve(detail::Call{model, options, budget,
-                             detail::make_plan(model, Goal::solve, options, local, budget)},
+      run_solve(detail::Request{model, options, budget,
+                                detail::make_plan(model, Goal::solve, options, local, budget)},
                 local);
   result.stats.seconds = budget.seconds();
   return result;
@@ -21,11 +21,11 @@ SolveResult solve(const Model& model, const Options& options, const LocalOptions
 
 CountResult count(const Model& model, const Options& options) {
   Budget budget(options.limits);
-  const detail::Call call{model, options, budget,
-                          detail::make_plan(model, Goal::count, options, {}, budget)};
-  auto result = options.long_count       ? count_long(call)
-                : options.up_to_symmetry ? count_classes(call)
-                                         : run_count(call);
+  const detail::Request request{model, options, budget,
+                                detail::make_plan(model, Goal::count, options, {}, budget)};
+  auto result = options.long_count       ? count_long(request)
+                : options.up_to_symmetry ? count_classes(request)
+                                         : run_count(request);
   result.stats.seconds = budget.seconds();
   return result;
 }
@@ -33,8 +33,8 @@ CountResult count(const Model& model, const Options& options) {
 CountResult solutions(const Model& model, const std::function<bool(const Solution&)>& visit,
                       const Options& options) {
   Budget budget(options.limits);
-  const detail::Call call{model, options, budget,
-                          detail::make_plan(model, Goal::list, options, {}, budget)};
+  const detail::Request request{model, options, budget,
+                                detail::make_plan(model, Goal::list, options, {}, budget)};
   Solution solution = detail::SolutionAccess::make(detail::registry_of(model));
   std::uint64_t visited = 0;
   bool wants_more = true;
@@ -43,7 +43,7 @@ CountResult solutions(const Model& model, const std::function<bool(const Solutio
     ++visited;
     return wants_more = visit(solution);
   };
-  auto result = options.up_to_symmetry ? list_classes(call, sink) : run_list(call, sink);
+  auto result = options.up_to_symmetry ? list_classes(request, sink) : run_list(request, sink);
   result.solutions = visited;
   if (!wants_more) result.status = Status::solved;
   result.stats.seconds = budget.seconds();

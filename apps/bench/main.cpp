@@ -137,6 +137,7 @@ int Request::run() {
   }
   if (!plots.empty()) make_folder(plots);
   if (names.empty()) {
+    if (!sizes.empty()) throw Error("name the suites that --sizes is for");
     for (const Suite& suite : all) {
       if (!suite.sizes.empty()) names.push_back(suite.name);
     }

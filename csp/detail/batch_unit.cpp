@@ -101,7 +101,7 @@ void BatchUnit::run_search(std::size_t job, std::optional<std::uint64_t> most_no
   Answer& answer = answers_[job];
 
   if (question_.wants_solution) {
-    const SolveResult result = run_solve(*Subcall(model, Goal::solve, options, budget_));
+    const SolveResult result = run_solve(*Subrequest(model, Goal::solve, options, budget_));
     stats_ += result.stats;
     answer = {result.status, result.solution ? 1U : 0U, {}};
     if (!result.solution) return;
@@ -111,9 +111,10 @@ void BatchUnit::run_search(std::size_t job, std::optional<std::uint64_t> most_no
   }
   std::uint64_t seen = 0;
   const Sink tally = [&](auto /*values*/) { return ++seen < question_.most_solutions; };
-  const CountResult result = question_.most_solutions == UINT64_MAX
-                                 ? run_count(*Subcall(model, Goal::count, options, budget_))
-                                 : run_list(*Subcall(model, Goal::list, options, budget_), tally);
+  const CountResult result =
+      question_.most_solutions == UINT64_MAX
+          ? run_count(*Subrequest(model, Goal::count, options, budget_))
+          : run_list(*Subrequest(model, Goal::list, options, budget_), tally);
   stats_ += result.stats;
   answer = {
       seen == question_.most_solutions ? Status::solved : result.status, result.solutions, {}};

@@ -67,16 +67,17 @@ class FixedBy final : public Constraint {
 
 }  // namespace
 
-std::span<const Permutation> proper_symmetries(const Call& call) {
-  if (call.model.symmetries().empty() || (!call.plan.form && call.budget.stopped())) return {};
-  if (!call.plan.form) {
+std::span<const Permutation> proper_symmetries(const Request& request) {
+  if (request.model.symmetries().empty() || (!request.plan.form && request.budget.stopped()))
+    return {};
+  if (!request.plan.form) {
     throw Error(
         "symmetries can be verified, as classes need, only in a model of all-different, not-equal, "
         "at most one, exactly one, and functions of or constraints on one variable, with at most "
         "2^21 values in all");
   }
-  if (call.plan.form->infeasible()) return {};
-  const SymmetryGroup& group = call.plan.symmetries;
+  if (request.plan.form->infeasible()) return {};
+  const SymmetryGroup& group = request.plan.symmetries;
   if (!group.whole) throw Error("the declared symmetries make too large a group to take classes");
   return std::span(group.elements).subspan(1);
 }
@@ -88,17 +89,17 @@ Model fixed_by(Model model, const Form& form, const Permutation& symmetry) {
 
 /// Burnside's lemma: the mean number of solutions that a symmetry fixes. Only the identity fixes
 /// many.
-CountResult count_classes(const Call& call) {
-  const auto symmetries = proper_symmetries(call);
-  if (call.budget.stopped()) return {};
-  CountResult result = run_count(call);
+CountResult count_classes(const Request& request) {
+  const auto symmetries = proper_symmetries(request);
+  if (request.budget.stopped()) return {};
+  CountResult result = run_count(request);
   for (const Permutation& symmetry : symmetries) {
     if (result.status != Status::solved) break;
-    const Model model = fixed_by(call.model, *call.plan.form, symmetry);
+    const Model model = fixed_by(request.model, *request.plan.form, symmetry);
     const Setup setup = search_setup(model, {}, Goal::list);
-    Budget any_steps(call.budget, std::nullopt);
+    Budget any_steps(request.budget, std::nullopt);
     const CountResult fixed =
-        SearchCounter(model, setup, {any_steps, call.plan.threads}).count(model.variables());
+        SearchCounter(model, setup, {any_steps, request.plan.threads}).count(model.variables());
     result.solutions += fixed.solutions;
     if (fixed.status == Status::unknown) result.status = Status::unknown;
   }
@@ -107,12 +108,12 @@ CountResult count_classes(const Call& call) {
   return result;
 }
 
-CountResult list_classes(const Call& call, const Sink& sink) {
-  const auto symmetries = proper_symmetries(call);
-  if (call.budget.stopped()) return {};
-  const Form* form = symmetries.empty() ? nullptr : &*call.plan.form;
-  std::vector<Value> image(call.model.variable_count());
-  CountResult result = run_list(call, [&](std::span<const Value> values) {
+CountResult list_classes(const Request& request, const Sink& sink) {
+  const auto symmetries = proper_symmetries(request);
+  if (request.budget.stopped()) return {};
+  const Form* form = symmetries.empty() ? nullptr : &*request.plan.form;
+  std::vector<Value> image(request.model.variable_count());
+  CountResult result = run_list(request, [&](std::span<const Value> values) {
     for (const Permutation& symmetry : symmetries) {
       for (std::uint32_t var = 0; var < values.size(); ++var) {
         const auto to = symmetry[form->choice(var, values[var])];

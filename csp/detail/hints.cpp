@@ -11,19 +11,19 @@ namespace csp::detail {
 namespace {
 
 /// By the definitions of the constraints, so it needs no step and no time of the budget.
-std::optional<std::vector<Value>> hints_as_solution(const Call& call) {
-  const auto domains = call.model.domains();
+std::optional<std::vector<Value>> hints_as_solution(const Request& request) {
+  const auto domains = request.model.domains();
   const auto is_open = [](Interval domain) { return domain.size() > 1; };
   auto unhinted = std::ranges::count_if(domains, is_open);
   std::vector<Value> values(domains.size());
   std::ranges::transform(domains, values.begin(), &Interval::min);
-  for (const auto [var, value] : call.plan.hints.values) {
+  for (const auto [var, value] : request.plan.hints.values) {
     values[var.index()] = value;
     if (is_open(domains[var.index()])) --unhinted;
   }
   const auto holds = [&](const Atom& atom) { return atom.holds(values[atom.var.index()]); };
-  const bool valid = unhinted == 0 && std::ranges::all_of(call.options.assumptions, holds) &&
-                     satisfies(call.model, values);
+  const bool valid = unhinted == 0 && std::ranges::all_of(request.options.assumptions, holds) &&
+                     satisfies(request.model, values);
   return valid ? std::optional(std::move(values)) : std::nullopt;
 }
 
@@ -31,16 +31,16 @@ std::optional<std::vector<Value>> hints_as_solution(const Call& call) {
 class HintSearch {
  public:
   /// The model is the call's, with any costs as its objective.
-  HintSearch(const Call& call, const Model& model, const Budget& budget)
-      : call_(call),
+  HintSearch(const Request& request, const Model& model, const Budget& budget)
+      : request_(request),
         objective_(model.objective()),
         setup_(learning_setup(model,
-                              {.seed = call.options.seed,
-                               .phases = call.options.phases,
+                              {.seed = request.options.seed,
+                               .phases = request.options.phases,
                                .obedience = Obedience::at_first},
                               Goal::solve)),
         solver_(model, setup_, budget),
-        kept_(call.plan.hints.values) {}
+        kept_(request.plan.hints.values) {}
 
   HintedSolution run() && {
     try {
@@ -54,7 +54,7 @@ class HintSearch {
 
  private:
   void assume_kept() {
-    auto atoms = call_.options.assumptions;
+    auto atoms = request_.options.assumptions;
     for (const auto [var, value] : kept_) atoms.push_back({var, Relation::equal, value});
     solver_.assume(std::move(atoms));
   }
@@ -67,8 +67,8 @@ class HintSearch {
     const Store& store = solver_.store();
     std::vector<Value> values(store.variable_count());
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = store.value(store.variable(i));
-    best_.emplace(values.begin(), values.begin() + std::ssize(call_.model.domains()));
-    if (!objective_ || call_.options.first_valid) return false;
+    best_.emplace(values.begin(), values.begin() + std::ssize(request_.model.domains()));
+    if (!objective_ || request_.options.first_valid) return false;
     const Var var = objective_->term.var();
     const auto no_better = objective_->maximise ? Relation::at_most : Relation::at_least;
     solver_.demand(!Atom{var, no_better, store.value(var)}, values);
@@ -78,9 +78,9 @@ class HintSearch {
   /// A wrong hint for the objective clashes with most others, so it goes alone. Returns whether the
   /// conflict has any hint.
   bool drop(std::span<const Atom> conflict) {
-    std::vector<bool> blamed(call_.model.variable_count());
+    std::vector<bool> blamed(request_.model.variable_count());
     for (const Atom& atom : conflict) blamed[atom.var.index()] = true;
-    const auto& objective = call_.model.objective();
+    const auto& objective = request_.model.objective();
     const auto is_blamed = [&](Choice hint) -> bool { return blamed[hint.var.index()]; };
     const auto is_blamed_objective = [&](Choice hint) {
       return objective && is_blamed(hint) && hint.var.index() == objective->term.var().index();
@@ -91,7 +91,7 @@ class HintSearch {
     return true;
   }
 
-  const Call& call_;
+  const Request& request_;
   const std::optional<Objective>& objective_;
   const Setup setup_;
   Solver solver_;
@@ -118,19 +118,20 @@ std::vector<Choice> hints_in_force(const Model& model, std::span<const Choice> s
   return hints;
 }
 
-HintedSolution solution_from_hints(const Call& call) {
-  if (auto values = hints_as_solution(call)) return {std::move(values)};
-  if (!call.plan.hints.searched || call.budget.stopped()) return {};
-  const auto& total = call.plan.total;
-  const auto lowered = total && !call.model.costs().empty()
+HintedSolution solution_from_hints(const Request& request) {
+  if (auto values = hints_as_solution(request)) return {std::move(values)};
+  if (!request.plan.hints.searched || request.budget.stopped()) return {};
+  const auto& total = request.plan.total;
+  const auto lowered = total && !request.model.costs().empty()
                            ? std::optional(total->as_objective(max_value))
                            : std::nullopt;
   // One dive to a solution is free, so that no step limit loses a valid hint. Each clash costs a
   // node for every hint again.
-  const std::uint64_t dive = call.model.variable_count() + call.options.assumptions.size() + 64;
-  const std::uint64_t wanted = 2000 + 4 * dive + 32 * call.plan.hints.values.size();
-  const Budget budget(call.budget, dive + std::min(wanted, call.budget.steps_left() / 2));
-  HintedSolution found = HintSearch(call, lowered ? *lowered : call.model, budget).run();
+  const std::uint64_t dive =
+      request.model.variable_count() + request.options.assumptions.size() + 64;
+  const std::uint64_t wanted = 2000 + 4 * dive + 32 * request.plan.hints.values.size();
+  const Budget budget(request.budget, dive + std::min(wanted, request.budget.steps_left() / 2));
+  HintedSolution found = HintSearch(request, lowered ? *lowered : request.model, budget).run();
   found.stats.nodes = std::max(found.stats.nodes.value_or(0), dive) - dive;
   found.stats.failures = std::min(found.stats.failures, found.stats.nodes);
   return found;

@@ -9,7 +9,7 @@
 
 namespace csp::detail {
 
-struct Call;
+struct Request;
 
 /// The last value that the model's hints and then `start` give each variable, if its domain has it.
 std::vector<Choice> hints_in_force(const Model& model, std::span<const Choice> start);
@@ -22,6 +22,6 @@ struct HintedSolution {
 
 /// The plan's hints, if they are a whole solution. Or else, if the plan allows a search, the best
 /// solution that it soon finds with those hints that do not clash. It proves nothing.
-HintedSolution solution_from_hints(const Call& call);
+HintedSolution solution_from_hints(const Request& request);
 
 }  // namespace csp::detail

@@ -66,7 +66,7 @@ class AssumingJob final : public CountJob {
       options.on_progress = nullptr;
       options.on_method = nullptr;
       options.long_count.reset();
-      return run_count(*Subcall(model_, Goal::count, options, budget_));
+      return run_count(*Subrequest(model_, Goal::count, options, budget_));
     });
   }
   [[nodiscard]] Recipe recipe() const override {
@@ -98,22 +98,22 @@ class AssumingJob final : public CountJob {
 
 class Stages {
  public:
-  explicit Stages(const Call& call)
-      : call_(call),
-        components_(call.plan.components),
+  explicit Stages(const Request& request)
+      : request_(request),
+        components_(request.plan.components),
         lumped_(components_.size() > most_components ? components_.size() - most_components + 1
                                                      : 0) {
-    if (call.options.up_to_symmetry) symmetries_ = proper_symmetries(call);
+    if (request.options.up_to_symmetry) symmetries_ = proper_symmetries(request);
   }
 
   [[nodiscard]] Formula formula() const {
     Digest layout;
     for (const Component& component : components_) add_variables(component.scope, layout);
     for (const Permutation& symmetry : symmetries_) layout.add_list(symmetry);
-    const LongCount& wanted = *call_.options.long_count;
+    const LongCount& wanted = *request_.options.long_count;
     // Only a file or another process can have another model.
     const bool alone = wanted.checkpoint.empty() && wanted.cluster == nullptr;
-    return {.model = alone ? 0 : problem_digest(call_.model, call_.options),
+    return {.model = alone ? 0 : problem_digest(request_.model, request_.options),
             .layout = layout.value(),
             .factors = factors(),
             .addends = symmetries_.size(),
@@ -125,7 +125,7 @@ class Stages {
   std::unique_ptr<CountJob> job(std::size_t stage, const Recipe* recipe) {
     // Such a job has made no choices.
     if (recipe != nullptr && recipe->scheme == whole_scheme) recipe = nullptr;
-    const auto& [model, options, budget, plan] = call_;
+    const auto& [model, options, budget, plan] = request_;
     // A checkpoint may have units all the same, from a release that saw no refutation.
     if (!plan.refutation.empty() && recipe == nullptr)
       return whole_job([] { return CountResult{Status::infeasible}; });
@@ -136,11 +136,11 @@ class Stages {
     }
     if (plan.search.one_tree) return std::make_unique<AssumingJob>(model, options, recipe, budget);
     if (lumped_ > 0 && stage == 0) {
-      return whole_job([this] { return run_count(call_, components_.first(lumped_)); });
+      return whole_job([this] { return run_count(request_, components_.first(lumped_)); });
     }
     const Component& component = components_[components_.size() - factors() + stage];
     if (const auto packing = packing_for(plan, component, options, recipe, budget)) {
-      return packed_job(*plan.form, plan.symmetries, *packing, {true, recipe}, call_.run());
+      return packed_job(*plan.form, plan.symmetries, *packing, {true, recipe}, request_.run());
     }
     return subtree_job(model, plan.search, component.scope, recipe, budget);
   }
@@ -150,7 +150,7 @@ class Stages {
     return std::min(components_.size(), most_components);
   }
 
-  const Call& call_;
+  const Request& request_;
   std::span<const Component> components_;
   std::size_t lumped_;
   std::span<const Permutation> symmetries_;
@@ -160,11 +160,11 @@ class Stages {
 
 }  // namespace
 
-CountResult count_long(const Call& call) {
-  const Options& options = call.options;
-  const Run run = call.run();
+CountResult count_long(const Request& request) {
+  const Options& options = request.options;
+  const Run run = request.run();
   check_long_options(options);
-  Stages stages(call);
+  Stages stages(request);
   const Workload workload{stages.formula(), [&](std::size_t stage, const Recipe* recipe) {
                             return stages.job(stage, recipe);
                           }};

@@ -8,20 +8,20 @@
 
 namespace csp::detail {
 
-CountResult run_list(const Call& call, const Sink& sink) {
-  const Plan& plan = call.plan;
+CountResult run_list(const Request& request, const Sink& sink) {
+  const Plan& plan = request.plan;
   for (const Stage& stage : plan.stages) {
     const Driver driver = stage.turns.front().driver;
-    if (call.options.on_method)
-      call.options.on_method(driver == Driver::packed ? Method::packed : Method::search);
+    if (request.options.on_method)
+      request.options.on_method(driver == Driver::packed ? Method::packed : Method::search);
     if (driver == Driver::packed) {
-      return packed_solutions(*plan.form, *plan.components.front().packing, call.run(), sink);
+      return packed_solutions(*plan.form, *plan.components.front().packing, request.run(), sink);
     }
     if (driver == Driver::search)
-      return search_solutions(call.model, plan.search, call.budget, sink);
+      return search_solutions(request.model, plan.search, request.budget, sink);
     bool listed = false;
     try {
-      return search_solutions(call.model, plan.learning, call.budget,
+      return search_solutions(request.model, plan.learning, request.budget,
                               [&](auto values) { return (listed = true) && sink(values); });
     } catch (const TooManyRecords&) {
       // The next stage would list the same solutions again.
@@ -31,20 +31,20 @@ CountResult run_list(const Call& call, const Sink& sink) {
   return {.status = Status::infeasible};
 }
 
-CountResult run_count(const Call& call) {
-  if (call.plan.refutation.empty() && call.plan.stages.empty())
-    return run_count(call, call.plan.components);
-  return run_list(call, [](auto /*values*/) { return true; });
+CountResult run_count(const Request& request) {
+  if (request.plan.refutation.empty() && request.plan.stages.empty())
+    return run_count(request, request.plan.components);
+  return run_list(request, [](auto /*values*/) { return true; });
 }
 
-CountResult run_count(const Call& call, std::span<const Component> components) {
-  const Plan& plan = call.plan;
-  const Run run = call.run();
+CountResult run_count(const Request& request, std::span<const Component> components) {
+  const Plan& plan = request.plan;
+  const Run run = request.run();
   std::optional<SearchCounter> searcher;
   CountResult total;
   std::vector<Count> factors;
   for (const Component& component : components) {
-    if (!component.packing && !searcher) searcher.emplace(call.model, plan.search, run);
+    if (!component.packing && !searcher) searcher.emplace(request.model, plan.search, run);
     const CountResult part =
         component.packing ? packed_count(*plan.form, plan.symmetries, *component.packing, run)
                           : searcher->count(component.scope);

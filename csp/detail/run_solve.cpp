@@ -19,12 +19,12 @@
 namespace csp::detail {
 namespace {
 
-Incumbent::Scale scale_of(const Call& call) {
-  if (call.plan.total) return call.plan.total->scale();
-  const auto& objective = call.model.objective();
+Incumbent::Scale scale_of(const Request& request) {
+  if (request.plan.total) return request.plan.total->scale();
+  const auto& objective = request.model.objective();
   if (!objective) return {};
   const auto [term, maximise] = *objective;
-  const Interval domain = call.model.domains()[term.var().index()];
+  const Interval domain = request.model.domains()[term.var().index()];
   return {.sign = maximise ? -1 : 1,
           .least = maximise ? -(domain.max + term.offset()) : domain.min + term.offset()};
 }
@@ -33,18 +33,18 @@ constexpr std::uint64_t nodes_between_bounds = 1000;
 
 class Runner {
  public:
-  Runner(const Call& call, LocalOptions local)
-      : call_(call),
-        plan_(call.plan),
+  Runner(const Request& request, LocalOptions local)
+      : request_(request),
+        plan_(request.plan),
         local_(std::move(local)),
-        budget_(call.budget),
-        incumbent_(call.model, scale_of(call), call.options.first_valid,
-                   call.options.on_improvement, call.options.on_bound) {
-    if (!call.model.hints().empty()) local_.start = plan_.hints.values;
-    const Limits& limits = call.options.limits;
+        budget_(request.budget),
+        incumbent_(request.model, scale_of(request), request.options.first_valid,
+                   request.options.on_improvement, request.options.on_bound) {
+    if (!request.model.hints().empty()) local_.start = plan_.hints.values;
+    const Limits& limits = request.options.limits;
     // Local search alone can never say no, so without a limit it has to give up some time.
-    const bool endless = call.options.method == Method::local && !limits.time && !limits.steps;
-    if (endless) patience_ = 1'000'000 + 20'000 * call.model.variable_count();
+    const bool endless = request.options.method == Method::local && !limits.time && !limits.steps;
+    if (endless) patience_ = 1'000'000 + 20'000 * request.model.variable_count();
     if (local_.patience && (plan_.total || plan_.lines)) patience_ = *local_.patience;
   }
 
@@ -130,14 +130,14 @@ class Runner {
   // Hints.
 
   void follow_hints() {
-    auto [values, stats] = solution_from_hints(call_);
+    auto [values, stats] = solution_from_hints(request_);
     hinted_ = std::move(values);
     if (plan_.hints.in_reserve) return;
     stats_ += stats;
     budget_.spend(stats.steps());
     if (!hinted_) return;
     offer_hinted();
-    if (call_.options.method != Method::automatic) stats_.method = call_.options.method;
+    if (request_.options.method != Method::automatic) stats_.method = request_.options.method;
     // The stage for a first solution will be skipped, but it sets local search up.
     for (const Stage& stage : plan_.stages) {
       for (const Turn& turn : stage.turns) {
@@ -151,7 +151,7 @@ class Runner {
     Cost cost = 0;
     if (plan_.total) {
       cost = plan_.total->of(*hinted_);
-    } else if (const auto& objective = call_.model.objective()) {
+    } else if (const auto& objective = request_.model.objective()) {
       const Term term = objective->term;
       cost = incumbent_.cost_of((*hinted_)[term.var().index()] + term.offset());
     }
@@ -162,7 +162,7 @@ class Runner {
 
   void list_first() {
     const auto listed = packed_solutions(*plan_.form, *plan_.components.front().packing,
-                                         call_.run(), [&](std::span<const Value> values) {
+                                         request_.run(), [&](std::span<const Value> values) {
                                            incumbent_.offer(values, 0);
                                            return false;
                                          });
@@ -171,7 +171,7 @@ class Runner {
   }
 
   [[nodiscard]] const Model& searched() const {
-    return plan_.presolved ? *plan_.presolved : call_.model;
+    return plan_.presolved ? *plan_.presolved : request_.model;
   }
 
   void search(std::uint64_t nodes) {
@@ -187,7 +187,7 @@ class Runner {
   void learn(const Stage& stage) {
     Budget turn(budget_, budget_.left().steps);
     const unsigned threads = stage.turns.front().threads;
-    const bool by_clock = call_.options.limits.time || threads > 1;
+    const bool by_clock = request_.options.limits.time || threads > 1;
     const Stats stats = run_portfolio(searched(), plan_.learning, stage.turns, by_clock,
                                       {turn, threads}, incumbent_);
     stats_ += stats;
@@ -200,7 +200,7 @@ class Runner {
     options.limits.steps =
         nodes < Schedule::unlimited ? std::min(nodes, budget_.steps_left()) : budget_.left().steps;
     options.seed += subsearches_++;
-    SolveResult result = run_solve(*Subcall(model, Goal::solve, options, budget_));
+    SolveResult result = run_solve(*Subrequest(model, Goal::solve, options, budget_));
     stats_ += result.stats;
     spend(result.stats.steps());
     if (result.status != Status::unknown && !incumbent_.found()) {
@@ -217,11 +217,11 @@ class Runner {
 
   void search_for_first(std::uint64_t nodes) {
     if (too_few(nodes)) return;
-    Options options = call_.options;
+    Options options = request_.options;
     options.first_valid = true;
     options.on_improvement = nullptr;
     options.on_bound = nullptr;
-    SolveResult found = subsearch(call_.model, std::move(options), nodes);
+    SolveResult found = subsearch(request_.model, std::move(options), nodes);
     if (found.status == Status::infeasible) incumbent_.close(std::move(found.conflict));
     if (!found.solution) return;
     incumbent_.offer(found.solution->values(), plan_.total->of(found.solution->values()));
@@ -230,7 +230,7 @@ class Runner {
 
   void branch_and_bound(std::uint64_t nodes) {
     if (too_few(nodes)) return;
-    Options options = call_.options;
+    Options options = request_.options;
     // It knows nothing of the variable for the total.
     options.observer = nullptr;
     options.on_bound = [&](Value bound) { incumbent_.raise_bound(bound); };
@@ -246,16 +246,16 @@ class Runner {
   void search_tightest(std::uint64_t nodes, bool first) {
     if (first) tightest_ = Remainder::tightest(*plan_.lines, *placement_);
     if (!tightest_) return;
-    const Status status = subsearch(tightest_->model(), call_.options, nodes).status;
+    const Status status = subsearch(tightest_->model(), request_.options, nodes).status;
     if (status == Status::infeasible) incumbent_.close();
     if (status != Status::unknown) tightest_.reset();
   }
 
   void search_remainder(std::uint64_t nodes, bool first) {
     if (first) remainder_ = Remainder::of(*plan_.lines, *placement_);
-    if (!remainder_ && call_.model.variable_count() > 5000) return;
+    if (!remainder_ && request_.model.variable_count() > 5000) return;
     const auto found =
-        subsearch(remainder_ ? remainder_->model() : call_.model, call_.options, nodes);
+        subsearch(remainder_ ? remainder_->model() : request_.model, request_.options, nodes);
     if (found.status == Status::infeasible) incumbent_.close();
     if (found.solution && remainder_)
       incumbent_.offer(remainder_->expand(found.solution->values()), 0);
@@ -265,7 +265,7 @@ class Runner {
   // Local search.
 
   void min_conflicts(std::uint64_t steps, bool first) {
-    if (first) placement_.emplace(*plan_.lines, call_.options.seed, local_.start);
+    if (first) placement_.emplace(*plan_.lines, request_.options.seed, local_.start);
     const std::uint64_t taken = placement_->run(steps, budget_);
     spend(taken, "min-conflicts");
     stats_.moves = stats_.moves.value_or(0) + taken;
@@ -274,7 +274,7 @@ class Runner {
                        0);
     } else if (placement_->refuted() ||
                (first && !budget_.stopped() &&
-                (has_overfull_interval(call_.model) ||
+                (has_overfull_interval(request_.model) ||
                  Remainder::has_gap(*plan_.lines, *placement_, budget_)))) {
       incumbent_.close();
     }
@@ -283,7 +283,7 @@ class Runner {
   void find_first(const Turn& turn, std::uint64_t steps) {
     const bool on_grid = turn.driver == Driver::breakout;
     if (!portfolio_) {
-      portfolio_.emplace(call_.model, plan_.total->terms(), local_, call_.options.seed,
+      portfolio_.emplace(request_.model, plan_.total->terms(), local_, request_.options.seed,
                          turn.threads, on_grid, budget_, incumbent_);
     }
     if (!portfolio_->refuted()) spend(portfolio_->repair(steps), on_grid ? "breakout" : "tabu");
@@ -291,7 +291,7 @@ class Runner {
     if (incumbent_.found() || !on_grid || !local_.on_setback) return;
     const auto nearest = portfolio_->nearest();
     given_up_ = !local_.on_setback(
-        SolutionAccess::make(registry_of(call_.model), {nearest.begin(), nearest.end()}));
+        SolutionAccess::make(registry_of(request_.model), {nearest.begin(), nearest.end()}));
   }
 
   /// A repair is measured by what the first solution took. Its gains come ever more slowly, and it
@@ -301,7 +301,7 @@ class Runner {
     repair_steps_ = 200 + budget_.steps();
     const std::uint64_t usual =
         10 * repair_steps_ + std::min<std::uint64_t>(1000 * portfolio_->movable(), 50'000);
-    if (!call_.options.limits.steps) {
+    if (!request_.options.limits.steps) {
       patience_ = std::min(patience_, usual);
       repairs_end_ = budget_.steps() + 2 * usual;
     }
@@ -317,7 +317,7 @@ class Runner {
   /// model early. If they go on finding better solutions, the model is a hard one. Then, or when no
   /// longer round would fit, one last cooling gets all that is left.
   void anneal(std::uint64_t steps, bool first) {
-    const auto& time = call_.options.limits.time;
+    const auto& time = request_.options.limits.time;
     // The last moments are kept for handing the answer back.
     const double until = time ? time->count() - std::min(0.005 * time->count(), 0.05) : HUGE_VAL;
     const double share = budget_.share_spent();
@@ -342,8 +342,8 @@ class Runner {
     on_threads(steps < 4096 ? 1 : threads, budget_, [&] {
       const std::size_t index = next++;
       if (!walks_[index]) {
-        const std::uint64_t seed = Random(call_.options.seed).next() + index;
-        walks_[index].emplace(call_.model, seed, budget_).start_from(local_.start);
+        const std::uint64_t seed = Random(request_.options.seed).next() + index;
+        walks_[index].emplace(request_.model, seed, budget_).start_from(local_.start);
       }
       walks_[index]->advance(steps * work_per_step, incumbent_);
     });
@@ -357,19 +357,19 @@ class Runner {
     const Cost cost = incumbent_.cost();
     SolveResult result = incumbent_.result();
     // Another solution of that cost may come before the hinted one.
-    if (cost < unaided && call_.options.lexicographic) result.status = Status::solved;
+    if (cost < unaided && request_.options.lexicographic) result.status = Status::solved;
     if (portfolio_) stats_.moves = portfolio_->moves();
     result.stats = stats_;
     if (!result.solution || !(plan_.total || local_.audit)) return result;
     // Users may write evaluators, and a fault in one must not become a wrong answer.
     const auto values = result.solution->values();
-    if (!satisfies(call_.model, values) || (plan_.total && plan_.total->of(values) != cost)) {
+    if (!satisfies(request_.model, values) || (plan_.total && plan_.total->of(values) != cost)) {
       throw Error("an evaluator disagrees with its definition; LocalOptions::audit finds where");
     }
     return result;
   }
 
-  const Call& call_;
+  const Request& request_;
   const Plan& plan_;
   LocalOptions local_;
   Budget& budget_;
@@ -398,8 +398,8 @@ class Runner {
 
 }  // namespace
 
-SolveResult run_solve(const Call& call, const LocalOptions& local) {
-  return Runner(call, local).run();
+SolveResult run_solve(const Request& request, const LocalOptions& local) {
+  return Runner(request, local).run();
 }
 
 }  // namespace csp::detail

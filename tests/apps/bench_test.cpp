@@ -4,7 +4,9 @@
 TEST_CASE("the benchmark runs every queens suite, and its baselines agree with Ferz", "[apps]") {
   const support::Shell shell;
   const auto table = shell.output(
-      "ferz-bench --sizes 8,9 --repeat 1 --csv runs.csv --plots plots "
+      "ferz-bench count threads join frontier checkpoint blocked all search first huge startup "
+      "costas intervals golomb torus superqueens langford "
+      "--sizes 8,9 --repeat 1 --csv runs.csv --plots plots "
       "--peer 'count:mine=ferz queens {n} --count'");
   CHECK_THAT(table,
              ContainsSubstring("mirror") && ContainsSubstring("mine") && ContainsSubstring("352"));

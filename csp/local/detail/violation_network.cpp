@@ -380,7 +380,7 @@ class RowWriter final : public Parts {
       open(Kind::table).width = static_cast<std::uint32_t>(call.list(0).size());
       append(call.list(0));
       append(call.list(1));
-    } else if (call.is("inverse")) {
+    } else if (call.is("inverse") && call.list(0).size() == call.list(1).size()) {
       const std::size_t size = call.list(0).size();
       if (!has_room(4 * size * size)) return false;
       write_positions(call.list(0), size);

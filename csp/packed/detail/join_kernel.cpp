@@ -97,7 +97,7 @@ class Join final : public JoinKernel {
     }
 
    private:
-    Words data_;
+    WordBuffer data_;
     std::size_t capacity_ = 0;
   };
 
@@ -450,11 +450,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace csp::detail {
 
-Words allocate_words(std::size_t count) {
+WordBuffer allocate_words(std::size_t count) {
   constexpr std::size_t huge_page = 2 << 20;
   const std::size_t alignment = count * sizeof(Word) >= huge_page ? huge_page : 64;
   const std::size_t bytes = (count * sizeof(Word) / alignment + 1) * alignment;
-  Words words(static_cast<Word*>(std::aligned_alloc(alignment, bytes)));
+  WordBuffer words(static_cast<Word*>(std::aligned_alloc(alignment, bytes)));
   if (!words) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   if (alignment == huge_page) madvise(words.get(), bytes, MADV_HUGEPAGE);

@@ -18,14 +18,14 @@ constexpr std::size_t words_for(int bits) {
   return static_cast<std::size_t>(bits + word_bits - 1) / word_bits;
 }
 
-struct FreeWords {
+struct FreeBuffer {
   void operator()(Word* words) const { std::free(words); }
 };
-using Words = std::unique_ptr<Word, FreeWords>;
+using WordBuffer = std::unique_ptr<Word, FreeBuffer>;
 
 /// They are not cleared, so only the pages in use are ever touched. Many words get huge pages,
 /// since tables are read at random.
-Words allocate_words(std::size_t count);
+WordBuffer allocate_words(std::size_t count);
 
 /// Where the resources of a quarter's assignment lie in its words. The first `width` bits go into
 /// the *pattern* of a half: bit 0 is kept free to mark a tie, and the others are the outer

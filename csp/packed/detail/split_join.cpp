@@ -41,7 +41,7 @@ class Quarter {
   std::size_t entry_words_;
   SubsetRanks ranks_;
   std::vector<std::uint32_t> starts_;
-  Words words_;
+  WordBuffer words_;
 };
 
 Quarter::Quarter(const Masks& masks, const Footprints& footprints, const Leans* leans,
