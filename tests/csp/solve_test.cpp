@@ -61,13 +61,13 @@ TEST_CASE("the counts of independent parts multiply exactly", "[csp]") {
 }
 
 TEST_CASE("a method that does not fit says why, and the plan falls back", "[csp]") {
-  const auto wide = support::sloped_lines(2, 100, {0});
+  const auto wide = support::sloped_lines(2, 200, {0});
   CHECK_THROWS_WITH(csp::count(wide.model, {csp::Method::packed}), ContainsSubstring("64 values"));
-  CHECK(csp::count(wide.model).solutions == 9900);
+  CHECK(csp::count(wide.model).solutions == 200 * 199);
   CHECK(csp::count(wide.model).stats.method == csp::Method::search);
 
   auto opaque = support::sloped_lines(4, 4, {0});
-  opaque.model.add(opaque.vars[0] == opaque.vars[1] + 1);
+  opaque.model.add(opaque.vars[0] + opaque.vars[1] + opaque.vars[2] == 6);
   CHECK_THROWS_WITH(csp::count(opaque.model, {csp::Method::packed}),
                     ContainsSubstring("other than"));
   CHECK(csp::count(opaque.model).solutions == 6);
@@ -107,9 +107,10 @@ TEST_CASE("a limit or a cancellation leaves the answer unknown", "[csp]") {
 
 TEST_CASE("a time limit holds inside propagation", "[csp]") {
   csp::Model model;
-  const auto x = model.int_vars(2, 0, csp::max_value);
-  model.add(csp::at_most({x[0]}, x[1] - 1));
-  model.add(csp::at_most({x[1]}, x[0] - 1));
+  const auto x = model.int_vars(2, 0, 1'000'000'000);
+  // The product hides the cycle from presolve.
+  model.add(x[0] * model.int_var(1, 2) < x[1]);
+  model.add(x[1] < x[0]);
   CHECK(csp::solve(model, {.limits = {.time = std::chrono::milliseconds(30)}}).status ==
         csp::Status::unknown);
 }

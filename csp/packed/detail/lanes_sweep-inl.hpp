@@ -9,7 +9,9 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "csp/packed/detail/lanes_kernel.hpp"
@@ -27,6 +29,8 @@ class Nodes {
 
  public:
   static constexpr std::size_t lanes = hn::MaxLanes(D());
+  /// So many lanes make 128 bits, within which shuffles are cheap.
+  static constexpr std::size_t tile = std::min(lanes, 16 / sizeof(Lane));
   static constexpr int var_bits = 10;
   static_assert(Masks::max_variables <= 1 << var_bits);
 
@@ -43,14 +47,48 @@ class Nodes {
   };
 
   explicit Nodes(const Sweep& sweep)
-      : sweep_(sweep), domains_(sweep.domains.size()), crowds_(sweep.groups.size() + 1) {
+      : sweep_(sweep),
+        domains_((sweep.domains.size() + tile - 1) / tile * tile),
+        crowds_(sweep.groups.size() + 1) {
     for (const std::uint32_t var : sweep.members) members_.push_back(domains_[var].data());
     for (const auto& [a, b, c] : sweep.groups_of) {
       crowds_of_.push_back({crowds_[a].data(), crowds_[b].data(), crowds_[c].data()});
     }
   }
 
-  Row* domains() { return domains_.data(); }
+  /// The number of variables, rounded up to whole tiles.
+  [[nodiscard]] std::size_t size() const { return domains_.size(); }
+
+  /// Transposes each square of `tile` variables and lanes. One node's domains then lie in runs of
+  /// `tile`, which are quick to copy. A second call turns them back, as a sweep needs them.
+  void turn() {
+#if HWY_TARGET != HWY_SCALAR
+    const D d;
+    for (Row *rows = domains_.data(), *end = rows + domains_.size(); rows < end; rows += tile) {
+      V now[2][tile];  // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < tile; ++i) now[0][i] = hn::Load(d, rows[i].data());
+      constexpr int rounds = std::countr_zero(tile);
+#pragma GCC unroll 3
+      for (int round = 0; round < rounds; ++round) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < tile / 2; ++i) {
+          const V low = now[round % 2][i];
+          const V high = now[round % 2][i + tile / 2];
+          now[1 - round % 2][2 * i] = hn::InterleaveLower(d, low, high);
+          now[1 - round % 2][2 * i + 1] = hn::InterleaveUpper(d, low, high);
+        }
+      }
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < tile; ++i) hn::Store(now[rounds % 2][i], d, rows[i].data());
+    }
+#endif
+  }
+
+  /// While turned: a node's domain of a variable. The rest of its run follows it.
+  Lane* at(std::size_t lane, std::size_t var) {
+    return &domains_[var / tile * tile + lane % tile][lane / tile * tile + var % tile];
+  }
 
   /// As `Report::branch`, for the variables with the fewest values above one.
   void find_smallest(Row& keys) const {
@@ -178,7 +216,7 @@ class Nodes {
 
   HWY_INLINE void survey(V failed, Report& report) const {
     const D d;
-    V open = hn::Set(d, static_cast<Lane>(domains_.size()));
+    V open = hn::Set(d, static_cast<Lane>(crowds_of_.size()));
     V least = hn::Set(d, 1);
     V branch = hn::Zero(d);
     V number = hn::Zero(d);

@@ -65,28 +65,36 @@ TEST_CASE("FlatZinc that broke other solvers", "[apps]") {
   // The search itself must stop: only then are there statistics.
   const support::Shell shell;
   for (const std::string flags : {"", "--strategy default"}) {
-    CHECK_THAT(shell.output("ferz flatzinc - -t 100 -s " + flags,
-                            "var 0..1000000000: x; var 0..1000000000: y; constraint int_lt(x, y);"
-                            "constraint int_lt(y, x); solve satisfy;"),
-               StartsWith("=====UNKNOWN=====\n%%%mzn-stat: method"));
+    CHECK_THAT(
+        shell.output("ferz flatzinc - -t 100 -s " + flags,
+                     "var 0..1000000000: x; var 0..1000000000: y; var 1..2: k;"
+                     "var 0..1000000000: z; constraint int_times(x, k, z); constraint int_lt(z, y);"
+                     "constraint int_lt(y, x); solve satisfy;"),
+        StartsWith("=====UNKNOWN=====\n%%%mzn-stat: method"));
   }
 }
 
 TEST_CASE("a signal while optimising prints the best solution", "[apps]") {
-  // Nothing proves 41 pigeons need 41 holes, but any first solution is best.
-  std::string text = "var 1..50: top :: output_var;\n";
-  std::string pigeons;
-  for (int i = 0; i < 41; ++i) text += fmt::format("var 1..50: p{};\n", i);
-  for (int i = 0; i < 41; ++i) {
-    text += fmt::format("constraint int_le(p{}, top);\n", i);
-    pigeons += fmt::format("{}p{}", i == 0 ? "" : ",", i);
+  // A Golomb ruler of 20 marks is easy to find, and far too hard to prove shortest.
+  std::string text = "var 0..2000: top :: output_var;\n";
+  std::string rules;
+  std::string gaps;
+  for (int i = 0; i < 20; ++i) {
+    text += fmt::format("var 0..2000: m{};\n", i);
+    rules += fmt::format("constraint int_le(m{}, top);\n", i);
+    for (int j = 0; j < i; ++j) {
+      text += fmt::format("var 1..2000: d{}_{};\n", i, j);
+      rules += fmt::format("constraint int_plus(m{1}, d{0}_{1}, m{0});\n", i, j);
+      gaps += fmt::format("{}d{}_{}", gaps.empty() ? "" : ",", i, j);
+    }
   }
   const support::Shell shell;
-  shell.write("holes.fzn",
-              text + "constraint fzn_all_different_int([" + pigeons + "]); solve minimize top;");
+  shell.write("ruler.fzn", text + rules + "constraint fzn_all_different_int([" + gaps +
+                               "]); solve minimize top;");
   for (const char* signal : {"INT", "TERM"}) {
-    CHECK(shell.output(fmt::format("timeout --preserve-status -s {} 0.5 ferz flatzinc holes.fzn",
-                                   signal)) == "top = 41;\n----------\n");
+    CHECK_THAT(shell.output(fmt::format("timeout --preserve-status -s {} 1 ferz flatzinc ruler.fzn",
+                                        signal)),
+               Matches("top = [0-9]+;\n----------\n"));
   }
 }
 

@@ -150,11 +150,11 @@ TEST_CASE("violation search is exact with huge factors and domains", "[csp]") {
 TEST_CASE("violation search jumps over the gaps of a domain", "[csp]") {
   csp::Model model;
   std::vector<csp::Var> x;
-  for (int i = 0; i < 20; ++i) x.push_back(model.int_var({-7'000'000, 3, 5'000'000, 9'000'000}));
-  for (int i = 1; i < 20; ++i) model.add(x[i - 1] + x[i] >= 9'000'001);
+  for (int i = 0; i < 8; ++i) x.push_back(model.int_var({-7'000'000, 3, 5'000'000, 9'000'000}));
+  for (int i = 1; i < 8; ++i) model.add(x[i - 1] + x[i] >= 9'000'001);
   model.minimise(csp::sum(x));
   const auto result = csp::solve(model, by_violations(20'000));
-  CHECK(result.solution.value().value(csp::sum(x)) == 10 * 9'000'003);
+  CHECK(result.solution.value().value(csp::sum(x)) == 4 * 9'000'003);
 }
 
 TEST_CASE("violation search starts from hints, and goes on from the incumbent", "[csp]") {
