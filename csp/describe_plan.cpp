@@ -43,6 +43,7 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
     return plan.hints.searched ? "check, complete and repair the hints" : "check the hints";
   static const std::map<Driver, std::string> names{
       {Driver::relaxed, "learning search on a linear relaxation"},
+      {Driver::refuting, "learning search on a linear relaxation, for a refutation only"},
       {Driver::bounding, "core-guided search, or shaving of an objective that is no sum"},
       {Driver::tours, "ruin and recreate on the circuit"},
       {Driver::first_solution, "search for a first solution"},

@@ -179,7 +179,7 @@ class FlatZincCommand {
     } else if (problem_.model.objective() && !fixed_) {
       options.obedience = csp::Obedience::at_first;
     }
-    options.deterministic = false;
+    options.deterministic = fixed_;
     return options;
   }
 

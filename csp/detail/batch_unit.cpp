@@ -15,7 +15,7 @@ BatchUnit::BatchUnit(const Model& model, const Options& options, const LaneModel
       budget_(budget),
       kernel_(lanes != nullptr ? LanesKernel::make(lanes->sweep(), budget) : nullptr),
       // Lanes idle at the end of a unit, so theirs are large.
-      capacity_(lanes != nullptr ? 16 + 100'000 / (model.variable_count() + 16) : 1) {}
+      capacity_(lanes != nullptr ? 16 + 50'000 / (model.variable_count() + 16) : 1) {}
 
 Job& BatchUnit::blank() {
   if (jobs_.size() == size_) jobs_.emplace_back();

@@ -195,13 +195,21 @@ void plan_search(const Model& model, const Options& options, Plan& plan) {
     once(plain, {plain_nodes + model.variable_count()});
   }
   plan.learning = learning_setup(model, options, plan.goal);
-  const bool races = solving && !options.limits.steps && plan.learning.by_activity;
+  const bool shares = solving && !options.limits.steps;
+  // Where any solution will do, phases bind only the first thread.
+  const bool advised = shares && !plan.learning.by_activity && !options.deterministic &&
+                       !options.phases.empty() && !model.objective() && options.assumptions.empty();
+  const bool races = shares && (plan.learning.by_activity || (advised && plan.threads > 1));
   once({Driver::learning,
         general ? "the model is more than all-different and atoms"
                 : "the plain search has failed for a while",
         races ? racing_threads(plan, options) : 1});
   if (races && general && options.assumptions.empty())
     add_subsolvers(model, options, plan.stages.back());
+  if (advised && !races && !options.relaxation) {
+    plan.stages.back().turns.push_back(
+        {Driver::refuting, "sums together may show that there is no solution"});
+  }
   once({Driver::search, "only if learning runs out of room for its records"});
 }
 
@@ -326,7 +334,8 @@ void plan_presolve(const Model& model, const Options& options, Plan& plan, const
     return std::ranges::count(stage.turns, Driver::learning, &Turn::driver) > 0;
   });
   // Other domains would change which solution phases lead to, and which assumptions get the blame.
-  const bool obeys = !options.phases.empty() && options.obedience == Obedience::always;
+  const bool obeys = !options.phases.empty() && options.obedience == Obedience::always &&
+                     (options.deterministic || plan.threads == 1 || options.limits.steps);
   if (!learns || obeys || !options.assumptions.empty()) return;
   // Plain search settles most models that are not general sooner than probing would end.
   const PresolveSteps steps{.probes = is_general(model),

@@ -23,7 +23,8 @@ enum class Driver : std::uint8_t {
   packed,
   search,
   learning,
-  // These three and the violation search may share a stage with it.
+  // These four and the violation search may share a stage with it.
+  refuting,
   relaxed,
   bounding,
   tours,

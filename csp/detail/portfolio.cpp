@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 #include "csp/local/detail/tour_search.hpp"
 #include "csp/local/detail/violation_search.hpp"
@@ -39,6 +40,7 @@ class Subsolver {
 Setup free_setup(Setup setup, unsigned number) {
   setup.seed += number;
   setup.obedience = Obedience::never;
+  if (!std::exchange(setup.by_activity, true)) setup.restarts = true;
   return setup;
 }
 
@@ -62,7 +64,6 @@ class LearningSubsolver final : public Subsolver {
   /// Without a share of its own, it gets one by how much of the gap its relaxation has closed.
   [[nodiscard]] double share() const override {
     const auto range = pursuit_.solver().tree().objective_range();
-    if (share_ == 0 && getenv("ONLY")) return 1000;
     if (share_ > 0 || !range) return std::max(share_, 0.04);
     const auto gain = static_cast<double>(pursuit_.solver().guide()->gain());
     if (!incumbent_.found()) return gain > 0 ? 0.4 : 0.04;
@@ -80,19 +81,62 @@ class LearningSubsolver final : public Subsolver {
   bool maximise_;
 };
 
+/// Beside a search that must find the first solution in its own order, another can only prove that
+/// there is none.
+class RefutingSubsolver final : public Subsolver {
+ public:
+  RefutingSubsolver(const Field& field, Setup setup)
+      : incumbent_(field.incumbent),
+        aside_(field.model, {}),
+        setup_(std::move(setup)),
+        pursuit_(field.model, setup_, field.budget, aside_) {}
+
+  bool advance() override {
+    if (pursuit_.advance(slice_nodes / 10)) return true;
+    if (aside_.settled() && !aside_.found()) incumbent_.close();
+    return false;
+  }
+  [[nodiscard]] std::uint64_t work() const override { return pursuit_.solver().work(); }
+  [[nodiscard]] Stats stats() const override { return pursuit_.solver().stats(); }
+  [[nodiscard]] double share() const override { return 0.04; }
+
+ private:
+  Incumbent& incumbent_;
+  Incumbent aside_;
+  Setup setup_;
+  Pursuit pursuit_;
+};
+
 class CoreSubsolver final : public Subsolver {
  public:
   CoreSubsolver(const Field& field, CoreSearch::Sum sum)
-      : search_(field.model, free_setup(field.learning, 1), std::move(sum), field.budget,
-                field.incumbent) {}
+      : incumbent_(field.incumbent),
+        search_(field.model, free_setup(field.learning, 1), std::move(sum), field.budget,
+                field.incumbent),
+        marked_bound_(search_.bound()) {}
 
-  bool advance() override { return search_.advance(slice_nodes); }
+  bool advance() override {
+    const bool goes_on = search_.advance(slice_nodes);
+    if (work() > marked_work_ * 3 / 2 && incumbent_.found()) {
+      pace_ = static_cast<double>(search_.bound() - marked_bound_) /
+              static_cast<double>(std::max<Wide>(incumbent_.cost() - marked_bound_, 1));
+      marked_work_ = work();
+      marked_bound_ = search_.bound();
+    }
+    return goes_on;
+  }
   [[nodiscard]] std::uint64_t work() const override { return search_.work(); }
   [[nodiscard]] Stats stats() const override { return search_.stats(); }
-  [[nodiscard]] double share() const override { return 0.15; }
+  /// Its own bound may lie below the shared one for long, and yet be gaining on it.
+  [[nodiscard]] double share() const override { return 0.15 + std::min(20 * pace_, 2.0); }
 
  private:
+  const Incumbent& incumbent_;
   CoreSearch search_;
+  std::uint64_t marked_work_ = 0;
+  Wide marked_bound_;
+  /// The part of its gap that the last third of its work closed.
+  double pace_ = 0;
 };
 
 /// Asks whether a cost near the bound is possible. Such a tight question narrows the domains, and
@@ -133,8 +177,6 @@ class ShavingSubsolver final : public Subsolver {
     past_stats_ = stats();
     past_work_ = work() + 10 * field_.model.constraints().size();
     const Cost bound = field_.incumbent.bound();
-    if (getenv("VERB"))
-      fprintf(stderr, "ask %ld..%ld hard %ld\n", bound, field_.incumbent.cost(), too_hard_);
     target_ =
         bound + std::max<Cost>(std::min(too_hard_, field_.incumbent.cost()) - 1 - bound, 0) / 2;
     solver_.reset();
@@ -246,9 +288,6 @@ class Portfolio {
     Stats total;
     for (const Member& member : members_) {
       if (member.subsolver) total += member.subsolver->stats();
-      if (getenv("PV"))
-        fprintf(stderr, "[%d %.2fs g%d b%d]\n", (int)member.driver, member.seconds, member.gains,
-                member.bounds);
     }
     return total;
   }
@@ -268,7 +307,6 @@ class Portfolio {
     double merit = 0;
     bool busy = false;
     bool retired = false;
-    int gains = 0, bounds = 0;
   };
 
   [[nodiscard]] std::unique_ptr<Subsolver> make(const Member& member) const {
@@ -281,11 +319,15 @@ class Portfolio {
       if (sum) return std::make_unique<CoreSubsolver>(field_, std::move(*sum));
       return std::make_unique<ShavingSubsolver>(field_, relaxes_);
     }
-    if (member.driver == Driver::relaxed) {
+    if (member.driver == Driver::relaxed || member.driver == Driver::refuting) {
       setup.make_guide = linear_relaxation;
+      if (member.driver == Driver::refuting)
+        return std::make_unique<RefutingSubsolver>(field_, free_setup(setup, 0));
       return std::make_unique<LearningSubsolver>(field_, free_setup(setup, 0), 0);
     }
     if (member.copy == 0) return std::make_unique<LearningSubsolver>(field_, setup, 1);
+    if (!setup.by_activity && member.copy == 1)
+      return std::make_unique<LearningSubsolver>(field_, free_setup(setup, 0), 1);
     // Every other copy spends its time on neighbourhoods.
     setup = free_setup(setup, member.copy);
     setup.favours_neighbourhoods = member.copy % 2 == 1;
@@ -314,9 +356,7 @@ class Portfolio {
     if (now == Incumbent::none) return;
     const double gap = static_cast<double>(now) - static_cast<double>(bound) + 1;
     if (now < cost)
-      member.merit += 0.2 + (static_cast<double>(cost) - static_cast<double>(now)) / gap,
-          ++member.gains;
-    if (field_.incumbent.bound() > bound) ++member.bounds;
+      member.merit += 0.2 + (static_cast<double>(cost) - static_cast<double>(now)) / gap;
     member.merit +=
         8 * (static_cast<double>(field_.incumbent.bound()) - static_cast<double>(bound)) / gap;
     member.merit = std::clamp(member.merit, 0.0, 1.0);

@@ -35,6 +35,7 @@ void add_givens(const Grid& puzzle, std::span<const csp::Var> cells,
       places[count] = static_cast<std::uint8_t>(i);
       count += puzzle[first + i] != 0 ? 1 : 0;
     }
+    if (first == 0) givens.reserve(givens.size() + count);
     for (const std::size_t i : std::span(places).first(count)) {
       givens.push_back({cells[first + i], csp::Relation::equal, puzzle[first + i]});
     }

@@ -39,7 +39,8 @@ struct Patterns {
 ///
 /// The patterns are transposed, so that one vector has a bit for each of a *slab* of them. For each
 /// *chunk* of six resources and each of its 64 values, a table has the vector of the patterns that
-/// survive it. A query then costs one AND a chunk and a count of bits. The tables fit in L1.
+/// survive it. A query then costs one AND a chunk and a count of bits. The usual five tables take
+/// 20 KiB, or 40 KiB with AVX-512, whose processors mostly have 48 KiB of L1.
 class Block {
   using D = hn::ScalableTag<Word>;
   using V = hn::Vec<D>;
@@ -48,7 +49,7 @@ class Block {
 
  public:
   static constexpr std::size_t slab = word_bits * lanes;
-  static constexpr std::size_t size = 512;
+  static constexpr std::size_t size = std::max<std::size_t>(512, 2 * slab);
 
   static constexpr int chunks_for(int width) { return (width - 1 + chunk_bits - 1) / chunk_bits; }
 

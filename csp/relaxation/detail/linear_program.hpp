@@ -51,9 +51,12 @@ struct Tour {
   /// Where nodes with a demand follow each other, their demands add up to at most `capacity`.
   std::vector<Value> demands;
   Value capacity = 1;
+  /// Whether a node may stay out, by an arc to itself.
+  bool partial = false;
 
   /// Rows that a solution of the linear program breaks: some nodes are left less often than once,
-  /// or than their demands need (Laporte, Nobert and Desrochers, 1985).
+  /// or than their demands need (Laporte, Nobert and Desrochers, 1985). A partial tour must leave
+  /// them if it visits one of them and one of the others.
   [[nodiscard]] std::vector<Row> cuts(std::span<const double> values) const;
 };
 

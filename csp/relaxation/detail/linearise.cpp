@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "csp/base/detail/intervals.hpp"
@@ -236,6 +237,7 @@ class Lineariser final : public StructureReader {
         add_row(Affine().add(value(call.operand(0)), sign).add(value(call.operand(1)), -1));
     }
     if (name == "product") read_product(call.operand(0), call.operand(1), call.operand(2));
+    if (name == "table") read_table(call.list(0), call.list(1));
     if (name == "element" || name == "element_of_terms")
       read_element(call.list(0), call.operand(1), call.operand(2));
     if (name == "circuit" || name == "subcircuit" || name == "routes") read_circuit(call);
@@ -288,12 +290,48 @@ class Lineariser final : public StructureReader {
 
   /// The four planes of McCormick (1976), which are exact where one factor has two values.
   void read_product(const Operand& x, const Operand& y, const Operand& result) {
+    if (x.term && y.term && x.term->var() == y.term->var() && x.term->offset() == y.term->offset())
+      read_square(x, result);
     for (const int x_side : {1, -1}) {
       for (const int y_side : {1, -1}) {
         const Value a = x_side > 0 ? range(x).min : range(x).max;
         const Value b = y_side > 0 ? range(y).min : range(y).max;
         Affine product = value(result).add(value(x), -b).add(value(y), -a).add(Wide{a} * b);
         add_row(Affine().add(product, -x_side * y_side));
+      }
+    }
+  }
+
+  /// A square lies above the line through any two neighbouring squares.
+  void read_square(const Operand& x, const Operand& result) {
+    const auto [min, max] = range(x);
+    const auto step = static_cast<Value>(range(x).size() / most_encoded_values + 1);
+    for (Value k = min; k < max; k += step)
+      add_row(
+          Affine().add(value(x), 2 * Wide{k} + 1).add(value(result), -1).add(-Wide{k} * (k + 1)));
+  }
+
+  /// A value of one term needs one of the values that a row pairs it with, in each other term.
+  void read_table(const List& terms, const List& cells) {
+    constexpr std::size_t most_cells = 256;
+    const std::size_t width = terms.size();
+    if (width > 3 || cells.size() > most_cells ||
+        !std::ranges::all_of(terms, [&](const Operand& x) { return x.term && can_encode(x); }))
+      return;
+    for (std::size_t pair = 0; pair < width * width; ++pair) {
+      const auto [mine, theirs] = std::pair(pair / width, pair % width);
+      if (mine == theirs) continue;
+      std::map<Value, std::set<Value>> partners;
+      for (std::size_t at = 0; at < cells.size(); at += width)
+        partners[cells[at + mine].number].insert(cells[at + theirs].number);
+      // Values with the same partners share a row.
+      std::map<std::set<Value>, Affine> needs;
+      for (const Value v : values_of(*terms[mine].term))
+        needs[partners[v]].add(takes(*terms[mine].term, v));
+      for (auto& [values, sum] : needs) {
+        if (std::ranges::includes(values, values_of(*terms[theirs].term))) continue;
+        for (const Value v : values) sum.add(takes(*terms[theirs].term, v), -1);
+        add_row(sum);
       }
     }
   }
@@ -349,7 +387,6 @@ class Lineariser final : public StructureReader {
         !std::ranges::all_of(next, [&](Term t) { return can_encode(t); }))
       return;
     if (!call.is("routes")) add_value_rows(next, true);
-    if (call.is("subcircuit")) return;
     Tour tour{{next.size(), std::vector(next.size(), Tour::no_arc)},
               std::vector<Value>(next.size())};
     for (std::size_t from = 0; from < next.size(); ++from) {
@@ -364,6 +401,8 @@ class Lineariser final : public StructureReader {
     if (call.is("routes")) {
       std::ranges::transform(call.list(1), tour.demands.begin(), &Operand::number);
       tour.capacity = std::max<Value>(call.operand(2).number, 1);
+    } else if (call.is("subcircuit")) {
+      tour.partial = true;
     } else {
       find_demands(model_, root_, next, tour);
     }

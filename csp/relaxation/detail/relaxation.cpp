@@ -17,12 +17,7 @@
 namespace csp::detail {
 namespace {
 
-#define EV(n, d) static const double n = getenv(#n) ? atof(getenv(#n)) : d;
-EV(UP, 3)
-EV(SB, 0.5)
-EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
-
-    class Relaxation final : public Guide {
+class Relaxation final : public Guide {
  public:
   explicit Relaxation(const Model& model) : model_(model) {}
 
@@ -45,10 +40,6 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
     const Value before = least_cost(store);
     const bool alive = prune(store);
     if (store.level() == 0 && alive) gain_ += least_cost(store) - before;
-    if (VERB && (VERB > 1 || store.level() == 0 || solves_ % 200 == 0))
-      fprintf(stderr, "lp %ld level %u outcome %d cost %f rows %zu/%zu its %lu lb %ld alive %d\n",
-              solves_, store.level(), (int)outcome, simplex_->cost(), simplex_->rows().size(),
-              program_.rows.size(), iterations_, least_cost(store), alive);
     return alive;
   }
 
@@ -80,7 +71,7 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
     // A step up settles much more than a step down, where a column says that one value is taken.
     up_ = fractional.empty() ? above > 0.5
                              : pseudo_costs_.rise(column, above, true) <=
-                                   UP * pseudo_costs_.rise(column, above, false);
+                                   3 * pseudo_costs_.rise(column, above, false);
     branch_level_ = fractional.empty() ? 0 : store.level() + 1;
     cost_before_ = simplex_->cost();
     const Atom down = program_.columns[column].at_most(below);
@@ -106,9 +97,9 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
   Branch best_of(std::vector<Branch>& branches, const Store& store) {
     const auto score = [&](const Branch& b) { return pseudo_costs_.score(b.column, b.above); };
     std::ranges::stable_sort(branches, std::greater<>(), score);
-    int probes = program_.objective ? SK : 0;
+    int probes = program_.objective ? 4 : 0;
     for (const auto [column, below, above] : branches) {
-      if (probes == 0 || probing_work_ > 500'000 + work_ * SB || store.stopping()) break;
+      if (probes == 0 || probing_work_ > 500'000 + work_ / 2 || store.stopping()) break;
       if (pseudo_costs_.tried(column)) continue;
       --probes;
       const auto before = iterations_;
@@ -200,8 +191,7 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
       if (outcome == Simplex::Outcome::infeasible || work_ > end || store.stopping())
         return outcome;
       if (outcome == Simplex::Outcome::unfinished) continue;
-      if (round >= (at_root ? 200 : ROUNDS) || !add_broken_rows(at_root || TREECUTS))
-        return outcome;
+      if (round >= (at_root ? 200 : 4) || !add_broken_rows()) return outcome;
     }
   }
 
@@ -211,7 +201,7 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
   }
 
   /// The worst of them, for their length.
-  bool add_broken_rows(bool with_cuts) {
+  bool add_broken_rows() {
     constexpr std::size_t most_at_once = 500;
     constexpr std::size_t most_rows = 1 << 19;
     const auto values = simplex_->values();
@@ -233,8 +223,7 @@ EV(SK, 4) EV(VERB, 0) EV(ROUNDS, 4) EV(TREECUTS, 1)
     }
     work_ += in_use_.size() / 8;
     for (const Tour& tour : program_.tours) {
-      if (!with_cuts || in_use_.size() > most_rows || cut_entries_ > 4 * LinearProgram::max_entries)
-        break;
+      if (in_use_.size() > most_rows || cut_entries_ > 4 * LinearProgram::max_entries) break;
       work_ += tour.arcs.size() * tour.arcs.size() * tour.arcs.size() / 8;
       for (Row& cut : tour.cuts(values)) {
         if (cut.entries.empty() || !known_cuts_.insert(fingerprint(cut)).second) continue;

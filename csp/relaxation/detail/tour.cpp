@@ -1,6 +1,7 @@
 // The rows of a circuit, which are made only when they are broken.
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -11,8 +12,23 @@
 namespace csp::detail {
 namespace {
 
+/// The node that stays out least, among some or among the others, and how much it does.
+std::pair<double, std::size_t> most_visited(const Tour& tour, std::span<const std::size_t> nodes,
+                                            bool among, std::span<const double> values) {
+  std::vector<bool> inside(tour.arcs.size());
+  for (const auto node : nodes) inside[node] = true;
+  std::pair<double, std::size_t> best{HUGE_VAL, 0};
+  for (std::size_t node = 0; node < inside.size(); ++node) {
+    const auto loop = tour.arcs[node][node];
+    if (inside[node] == among)
+      best = std::min(best, {loop == Tour::no_arc ? 0 : values[loop], node});
+  }
+  return best;
+}
+
 /// The row that some nodes are left at least so often.
-Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value times) {
+Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value times,
+                std::span<const double> values) {
   Row row{.bound = std::ssize(nodes) - times};
   std::map<std::uint32_t, Value> factors;
   for (const auto from : nodes) {
@@ -20,7 +36,14 @@ Row leaving_row(const Tour& tour, std::span<const std::size_t> nodes, Value time
       if (tour.arcs[from][to] != Tour::no_arc) ++factors[tour.arcs[from][to]];
     }
   }
-  for (const auto& [column, factor] : factors) row.entries.push_back({column, factor});
+  for (const bool among : {true, false}) {
+    if (!tour.partial) break;
+    const auto node = most_visited(tour, nodes, among, values).second;
+    if (tour.arcs[node][node] != Tour::no_arc) --factors[tour.arcs[node][node]];
+  }
+  for (const auto& [column, factor] : factors) {
+    if (factor != 0) row.entries.push_back({column, factor});
+  }
   return row;
 }
 
@@ -87,7 +110,12 @@ std::vector<Row> Tour::cuts(std::span<const double> values) const {
       demand += loaded ? demands[node] : 0;
       const auto times =
           static_cast<Value>(std::clamp<Wide>((demand + capacity - 1) / capacity, 1, size));
-      const double excess = inside - static_cast<double>(std::ssize(nodes) - times);
+      inside += flow(node, node);
+      double excess = inside - static_cast<double>(std::ssize(nodes) - times);
+      if (partial && excess > std::get<0>(worst)) {
+        excess -= most_visited(*this, nodes, true, values).first +
+                  most_visited(*this, nodes, false, values).first;
+      }
       if (excess > std::get<0>(worst) + 1e-6) worst = {excess, nodes.size(), times};
     }
     nodes.resize(std::get<1>(worst));
@@ -96,7 +124,7 @@ std::vector<Row> Tour::cuts(std::span<const double> values) const {
   }
   std::vector<Row> rows;
   rows.reserve(found.size());
-  for (const auto& [nodes, times] : found) rows.push_back(leaving_row(*this, nodes, times));
+  for (const auto& [nodes, times] : found) rows.push_back(leaving_row(*this, nodes, times, values));
   return rows;
 }
 

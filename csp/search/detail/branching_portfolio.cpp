@@ -76,8 +76,7 @@ void BranchingPortfolio::aim_low(const Store& store) {
   aim_.reset();
   if (way_ != by_guide || !model_.objective() || best_.empty()) return;
   const auto [term, maximise] = *model_.objective();
-  static const int AM = getenv("AM") ? atoi(getenv("AM")) : 4;
-  const Value reach = (store.max(term) - store.min(term)) >> (++guided_runs_ % AM);
+  const Value reach = (store.max(term) - store.min(term)) >> (++guided_runs_ % 4);
   aim_ = maximise ? at_or_above(term, store.max(term) - reach)
                   : at_or_below(term, store.min(term) + reach);
 }
@@ -95,8 +94,7 @@ std::uint64_t BranchingPortfolio::begin_run(Store& store, std::uint64_t failures
   for (double& merit : merit_) merit *= 0.98;
   if (improved) merit_[way_] = 1;
   constexpr std::array<double, ways> balanced{0.5, 1, 1, 0.3, 0};
-  static const std::array<double, ways> guided{0.02, getenv("GA") ? atof(getenv("GA")) : 0.2, 0.05,
-                                               getenv("GN") ? atof(getenv("GN")) : 0.5, 2};
+  constexpr std::array<double, ways> guided{0.02, 0.2, 0.05, 0.5, 2};
   double share = guide_ != nullptr ? guided[way_] : best_.empty() ? 1 : balanced[way_];
   if (way_ == by_neighbourhood && setup_.favours_neighbourhoods) share = 20;
   spent_[way_] += static_cast<double>(work + 100) / (share + 2 * merit_[way_]);

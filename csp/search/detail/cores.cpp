@@ -156,6 +156,8 @@ void CoreSearch::assume_cheapest() {
     if (std::abs(penalty.weight) >= stratum_) assumptions.push_back(at_least_cost(penalty));
   }
   solver_->assume(std::move(assumptions));
+  const std::uint64_t failures = stats().failures.value_or(0);
+  patience_ = cores_.empty() && stratum_ == 0 ? UINT64_MAX : failures + failures / 8 + 500;
 }
 
 bool CoreSearch::advance(std::uint64_t nodes) {
@@ -176,18 +178,23 @@ bool CoreSearch::advance(std::uint64_t nodes) {
     assume_cheapest();
   } else if (outcome == Solver::Outcome::solution) {
     offer_solution(original_, solver_->store(), incumbent_);
-    if (!cores_.empty()) {
-      rebuild();
-    } else {
-      Value next = 0;
-      for (const Penalty& penalty : penalties_) {
-        if (std::abs(penalty.weight) < stratum_) next = std::max(next, std::abs(penalty.weight));
-      }
-      stratum_ = std::min(next, stratum_ * 2 / 3);
-      assume_cheapest();
-    }
+    assume_more();
+  } else if (stats().failures > patience_) {
+    // Under a tight demand, the solution that would end this round may not exist.
+    assume_more();
   }
   return outcome != Solver::Outcome::stopped;
+}
+
+/// Takes in the cores that wait, or else the next lighter terms.
+void CoreSearch::assume_more() {
+  if (!cores_.empty()) return rebuild();
+  Value next = 0;
+  for (const Penalty& penalty : penalties_) {
+    if (std::abs(penalty.weight) < stratum_) next = std::max(next, std::abs(penalty.weight));
+  }
+  stratum_ = std::min(next, stratum_ * 2 / 3);
+  assume_cheapest();
 }
 
 /// Leaves each atom out in turn, as far as short searches can show that it is not needed.

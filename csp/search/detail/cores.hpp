@@ -37,6 +37,8 @@ class CoreSearch {
   /// Goes on for at most so many nodes. Returns false once it has nothing more to do.
   bool advance(std::uint64_t nodes);
 
+  /// What its cores add up to.
+  [[nodiscard]] Wide bound() const { return bound_; }
   [[nodiscard]] std::uint64_t work() const { return past_work_ + (solver_ ? solver_->work() : 0); }
   [[nodiscard]] Stats stats() const {
     return solver_ ? solver_->stats() += past_stats_ : past_stats_;
@@ -45,6 +47,7 @@ class CoreSearch {
  private:
   [[nodiscard]] static Atom at_least_cost(const Penalty& penalty);
   void rebuild();
+  void assume_more();
   void assume_cheapest();
   std::vector<Atom> shrunk(std::vector<Atom> core);
   void relax(const std::vector<Atom>& core);
@@ -66,6 +69,8 @@ class CoreSearch {
   std::vector<Atom> floors_;
   /// The cost with every term at its least.
   Wide bound_ = 0;
+  /// The count of failures at which the assumptions in force have had their time.
+  std::uint64_t patience_ = 0;
   /// Only terms of at least this weight are assumed.
   Value stratum_ = 0;
   std::uint64_t past_work_ = 0;
