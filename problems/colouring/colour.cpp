@@ -99,7 +99,7 @@ class Bounds {
   /// whether the bound moved.
   bool bound_by_subgraph(Turn turn) {
     if (turn.number != 6 || wants_plain_model(options_)) return false;
-    const auto bound = std::max(best_.lower_bound, detail::mycielski_bound(graph_, cliques_));
+    const auto bound = std::max(best_.lower_bound, detail::mycielski_bound(graph_));
     return std::exchange(best_.lower_bound, bound) != bound;
   }
 

@@ -1,88 +1,76 @@
+// Take a colouring, and a vertex, the *apex*. Any other vertex of the apex's colour can take the
+// colour of a *stand-in*: a neighbour of the apex that is joined to all its neighbours. So the
+// vertices that have stand-ins need one colour less. This undoes Mycielski's construction.
+
 #include <algorithm>
 #include <bitset>
-#include <map>
 
-#include "csp/base/random.hpp"
 #include "problems/colouring/detail/cliques.hpp"
 
 namespace ferz::colouring::detail {
 namespace {
 
-constexpr std::size_t most_embedded_vertices = 1024;
-using VertexSet = std::bitset<most_embedded_vertices>;
-/// Some vertices, each with some of its neighbours.
-using Subgraph = std::map<Vertex, std::vector<Vertex>>;
+constexpr std::size_t most_peeled_vertices = 1024;
+using VertexSet = std::bitset<most_peeled_vertices>;
 
-class MycielskiGrower {
+class ApexPeeler {
  public:
-  explicit MycielskiGrower(const Graph& graph) : around_(graph.size()), order_(graph.size()) {
+  explicit ApexPeeler(const Graph& graph) : around_(graph.size()) {
     for (Vertex v = 0; v < graph.size(); ++v) {
       for (const Vertex other : graph.neighbours(v)) around_[v].set(other);
-      order_[v] = v;
     }
   }
 
-  [[nodiscard]] bool has_work_left() const {
-    return work_ < std::min<std::size_t>(4'000'000, 1000 * order_.size() * order_.size());
-  }
-
-  /// How often the clique can grow, with the vertices in a new random order.
-  std::uint32_t steps_from(const Clique& clique) {
-    if (work_ > 0) random_.shuffle(order_);
-    Subgraph part;
-    for (const Vertex a : clique) {
-      std::ranges::remove_copy(clique, std::back_inserter(part[a]), a);
+  /// The part needs at least so many colours. Its vertices of highest degree are tried as the apex.
+  std::uint32_t bound(const VertexSet& part) {
+    constexpr std::size_t apexes = 3;
+    constexpr std::uint64_t most_work = 2'000'000;
+    auto order = members(part);
+    std::ranges::stable_sort(order, std::greater<>(),
+                             [&](Vertex v) { return (around_[v] & part).count(); });
+    order.resize(std::min(order.size(), apexes));
+    std::uint32_t best = 0;
+    for (const Vertex apex : order) {
+      if (work_ > most_work) return std::max(best, 1U);
+      const VertexSet near = around_[apex] & part;
+      best = std::max(best, 1 + bound(with_stand_ins(part, apex)));
+      // A neighbour stands in for itself.
+      if (apex == order.front()) best = std::max(best, 1 + bound(near));
     }
-    std::uint32_t steps = 0;
-    while (grow(part)) ++steps;
-    return steps;
+    return best;
   }
 
  private:
-  bool grow(Subgraph& part) {
-    std::vector<VertexSet> stand_ins;
-    for (const auto& [v, neighbours] : part) {
-      VertexSet& common = stand_ins.emplace_back().set();
-      for (const Vertex other : neighbours) common &= around_[other];
-      work_ += neighbours.size();
+  std::vector<Vertex> members(const VertexSet& set) {
+    std::vector<Vertex> found;
+    for (Vertex v = 0; v < around_.size(); ++v) {
+      if (set[v]) found.push_back(v);
     }
-    const auto apex = std::ranges::find_if(order_, [&](Vertex w) {
-      work_ += 2;
-      return std::ranges::all_of(stand_ins, [&](auto& set) { return (set & around_[w]).any(); });
-    });
-    if (apex == order_.end()) return false;
-    const auto join = [&](Vertex a, Vertex b) {
-      if (std::ranges::count(part[a], b) > 0) return;
-      part[a].push_back(b);
-      part[b].push_back(a);
-    };
-    auto common = stand_ins.begin();
-    for (const auto& [v, neighbours] : Subgraph(part)) {
-      const VertexSet fitting = *common++ & around_[*apex];
-      const Vertex u = *std::ranges::find_if(order_, [&](Vertex other) { return fitting[other]; });
-      work_ += order_.size() / 8 + neighbours.size() * neighbours.size() / 8;
-      join(u, *apex);
-      for (const Vertex other : neighbours) join(u, other);
+    work_ += around_.size() / 16 + 8 * found.size();
+    return found;
+  }
+
+  VertexSet with_stand_ins(const VertexSet& part, Vertex apex) {
+    const auto stand_ins = members(part & around_[apex]);
+    VertexSet far = (part & ~around_[apex]).reset(apex);
+    for (const Vertex v : members(far)) {
+      const VertexSet neighbours = around_[v] & far;
+      far[v] = std::ranges::any_of(stand_ins,
+                                   [&](Vertex u) { return (neighbours & ~around_[u]).none(); });
+      work_ += stand_ins.size();
     }
-    return true;
+    return far;
   }
 
   std::vector<VertexSet> around_;
-  std::vector<Vertex> order_;
-  csp::Random random_{0};
   std::uint64_t work_ = 0;
 };
 
 }  // namespace
 
-std::uint32_t mycielski_bound(const Graph& graph, const std::vector<Clique>& cliques) {
-  if (graph.size() > most_embedded_vertices || graph.edge_count() == 0) return 0;
-  MycielskiGrower grower(graph);
-  std::uint32_t steps = 0;
-  for (std::size_t i = 0; grower.has_work_left(); ++i) {
-    steps = std::max(steps, grower.steps_from(cliques[i % cliques.size()]));
-  }
-  return static_cast<std::uint32_t>(cliques.front().size()) + steps;
+std::uint32_t mycielski_bound(const Graph& graph) {
+  if (graph.size() > most_peeled_vertices) return 0;
+  return ApexPeeler(graph).bound(~VertexSet() >> (most_peeled_vertices - graph.size()));
 }
 
 }  // namespace ferz::colouring::detail

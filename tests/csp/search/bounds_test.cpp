@@ -161,3 +161,73 @@ TEST_CASE("the relaxation sees what counting shows", "[csp]") {
   CHECK(csp::solve(model, {.relaxation = true}).stats.nodes == 0U);
   CHECK(csp::solve(model).status == csp::Status::infeasible);
 }
+
+TEST_CASE("the relaxation keeps the best round trip within a budget", "[csp]") {
+  constexpr int size = 7;
+  for (std::uint64_t seed = 0; seed < 25; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const auto draw = [&] { return static_cast<csp::Value>(random.below(20)); };
+    std::vector<Values> costs(size, Values(size));
+    Values prizes(size);
+    csp::Model model;
+    const auto next = model.int_vars(size, 0, size - 1);
+    csp::Array spent;
+    csp::Array won;
+    for (int node = 0; node < size; ++node) {
+      for (int to = 0; to < size; ++to) costs[node][to] = to == node ? 0 : draw();
+      spent.push_back(csp::element(costs[node], next[node]));
+      won.push_back((prizes[node] = draw()) * csp::Expression(next[node] != node));
+    }
+    model.add(csp::subcircuit(next));
+    model.add(csp::sum(spent) <= 22);
+    model.maximise(csp::sum(won));
+
+    // Each round trip begins some order of the nodes.
+    csp::Value best = 0;
+    std::vector<int> order(size);
+    std::iota(order.begin(), order.end(), 0);
+    for (bool more = true; more; more = std::ranges::next_permutation(order).found) {
+      csp::Value cost = 0;
+      csp::Value prize = prizes[order[0]];
+      for (int last = 1; last < size; ++last) {
+        cost += costs[order[last - 1]][order[last]];
+        prize += prizes[order[last]];
+        if (cost + costs[order[last]][order[0]] <= 22) best = std::max(best, prize);
+      }
+    }
+    const auto result = csp::solve(model, {.relaxation = has_simplex()});
+    REQUIRE(result.status == csp::Status::optimal);
+    CHECK(result.bound == best);
+  }
+}
+
+TEST_CASE("the relaxation bounds a sum of squares", "[csp]") {
+  csp::Model model;
+  const auto x = model.int_vars(12, -30, 40);
+  model.add(csp::sum(x) == 12 * 7 + 5);
+  model.minimise(csp::sum(x, [](csp::Var load) { return load * load; }));
+  if (!has_simplex()) return SUCCEED();
+  const auto result = csp::solve(model, {.limits = {.steps = 3000}, .relaxation = true});
+  CHECK(result.bound == 7 * 7 * 7 + 5 * 8 * 8);
+}
+
+TEST_CASE("phases that bind a search leave room to prove that it has no solution", "[csp]") {
+  const auto roster = [](int most_days, unsigned threads) {
+    csp::Model model;
+    const auto works = model.int_matrix(20, 15, 0, 1);
+    for (int day = 0; day < 15; ++day) model.add(csp::sum(works.column(day)) >= 15);
+    for (int person = 0; person < 20; ++person) model.add(csp::sum(works.row(person)) <= most_days);
+    const auto vars = model.variables();
+    return csp::solve(
+        model,
+        {.threads = threads, .phases = {{{vars.begin(), vars.end()}}}, .deterministic = false});
+  };
+  // The least solution in the phase's order lets the first five people rest.
+  const auto first = roster(15, 1).solution.value().values();
+  CHECK(std::ranges::find(first, 1) - first.begin() == 5 * 15);
+  CHECK(roster(12, 2).status == csp::Status::solved);
+  if (!has_simplex()) return;
+  for (const unsigned threads : {1, 2})
+    CHECK(roster(11, threads).status == csp::Status::infeasible);
+}

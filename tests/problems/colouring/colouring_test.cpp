@@ -29,11 +29,6 @@ std::size_t colourings_by_brute_force(std::size_t size, const std::vector<colour
   return sample.brute_force().size();
 }
 
-std::uint32_t grown_bound(const colouring::Graph& graph) {
-  using colouring::detail::Peeling;
-  return colouring::detail::mycielski_bound(graph, greedy_cliques(graph, Peeling(graph)));
-}
-
 /// Mycielski's construction, which adds no triangle and needs one colour more.
 void grow_mycielski(colouring::Vertex& size, std::vector<colouring::Edge>& edges) {
   for (const auto& [a, b] : std::vector(edges)) {
@@ -168,7 +163,7 @@ TEST_CASE("the Mycielski bound never exceeds the chromatic number", "[problems]"
     }
     std::erase_if(edges, [](auto edge) { return edge.first == edge.second; });
     const colouring::Graph graph(size, edges);
-    const auto bound = grown_bound(graph);
+    const auto bound = colouring::detail::mycielski_bound(graph);
     REQUIRE(colourings_by_brute_force(size, edges, static_cast<int>(bound) - 1) == 0);
     const auto cliques = greedy_cliques(graph, colouring::detail::Peeling(graph));
     beyond_cliques += bound > cliques.front().size() ? 1 : 0;
@@ -176,11 +171,11 @@ TEST_CASE("the Mycielski bound never exceeds the chromatic number", "[problems]"
   CHECK(beyond_cliques > 5);
 }
 
-TEST_CASE("an edge grows into all of a Mycielski graph", "[problems]") {
+TEST_CASE("the bound undoes all of a Mycielski graph", "[problems]") {
   colouring::Vertex size = 2;
   std::vector<colouring::Edge> edges{{0, 1}};
-  for (std::uint32_t colours = 3; colours <= 6; ++colours) {
+  for (std::uint32_t colours = 3; colours <= 9; ++colours) {
     grow_mycielski(size, edges);
-    CHECK(colouring::detail::mycielski_bound(colouring::Graph(size, edges), {{0, 1}}) == colours);
+    CHECK(colouring::detail::mycielski_bound(colouring::Graph(size, edges)) == colours);
   }
 }
