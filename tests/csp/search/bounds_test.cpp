@@ -207,7 +207,10 @@ TEST_CASE("the relaxation bounds a sum of squares", "[csp]") {
   const auto x = model.int_vars(12, -30, 40);
   model.add(csp::sum(x) == 12 * 7 + 5);
   model.minimise(csp::sum(x, [](csp::Var load) { return load * load; }));
-  if (!has_simplex()) return SUCCEED();
+  if (!has_simplex()) {
+    SUCCEED();
+    return;
+  }
   const auto result = csp::solve(model, {.limits = {.steps = 3000}, .relaxation = true});
   CHECK(result.bound == 7 * 7 * 7 + 5 * 8 * 8);
 }
