@@ -24,6 +24,7 @@
 #include "csp/core/adviser.hpp"
 #include "csp/core/call.hpp"
 #include "csp/estimate.hpp"
+#include "csp/fixed_point.hpp"
 #include "csp/grid/adviser.hpp"
 #include "csp/grid/costs.hpp"
 #include "csp/grid/rules.hpp"

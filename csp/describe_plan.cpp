@@ -50,6 +50,7 @@ std::string name_of(const detail::Plan& plan, Driver driver) {
       {Driver::branch_and_bound, "branch and bound on the total cost"},
       {Driver::tightest, "search on the variables with the fewest values"},
       {Driver::remainder, "search on the open variables"},
+      {Driver::plain_min_conflicts, "min-conflicts, trying every value"},
       {Driver::min_conflicts, "min-conflicts"},
       {Driver::tabu, "tabu search"},
       {Driver::recombination, "recombination of two tabu runs"},

@@ -41,7 +41,7 @@ struct Options {
   std::optional<VarOrder> var_order;
   std::optional<ValueOrder> value_order;
   /// Whether `solve` starts again now and then. By default it does, unless any of the three above
-  /// is given. Restarts need two-way branching.
+  /// is given.
   std::optional<bool> restarts;
   /// It must outlive the run.
   Observer* observer = nullptr;

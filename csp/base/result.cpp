@@ -40,6 +40,7 @@ Stats& Stats::operator+=(const Stats& other) {
   add(failures, other.failures);
   add(checks, other.checks);
   add(moves, other.moves);
+  add(revisions, other.revisions);
   seconds += other.seconds;
   symmetries = std::max(symmetries, other.symmetries);
   if (!other.kernel.empty()) {

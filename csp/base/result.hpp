@@ -47,6 +47,8 @@ struct Stats {
   std::uint64_t symmetries = 1;
   /// Steps of local search: moves tried when annealing, and moves made when repairing.
   std::optional<std::uint64_t> moves;
+  /// Of a consistency algorithm: how often it revised an arc, or a path.
+  std::optional<std::uint64_t> revisions;
 
   /// What counts against `Limits::steps`.
   [[nodiscard]] std::uint64_t steps() const { return nodes.value_or(0) + moves.value_or(0); }

@@ -27,6 +27,12 @@ class VarChooser {
   [[nodiscard]] virtual bool follows_failures() const { return false; }
   /// These variables took part in a failure.
   virtual void failed(std::span<const Var> /*involved*/) {}
+
+  /// Whether to call `tried`.
+  [[nodiscard]] virtual bool follows_decisions() const { return false; }
+
+  /// A decision has been taken and propagated. Unless it is `alive`, the domains mean nothing.
+  virtual void tried(const Store& /*store*/, const Atom& /*decision*/, bool /*alive*/) {}
 };
 
 /// Chooses the value to try first. One object serves one search on one thread.

@@ -173,6 +173,17 @@ class Store {
     Interval before;
   };
 
+  /// A step of a consistency algorithm, which came before record number `time`. Only for observers.
+  struct Note {
+    enum class Kind : std::uint8_t { enqueue, revise, suppose };
+
+    Kind kind;
+    Var var;
+    Var against;
+    Value value = 0;
+    std::size_t time = 0;
+  };
+
   friend class detail::Space;
   friend struct detail::StoreAccess;
   friend class Past;
@@ -254,6 +265,9 @@ class Store {
   std::vector<std::uint32_t> hole_records_;
   Change conflict_;
   std::uint64_t checks_ = 0;
+  std::uint64_t revisions_ = 0;
+  bool noting_ = false;
+  std::vector<Note> notes_;
 };
 
 }  // namespace csp

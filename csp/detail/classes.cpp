@@ -65,6 +65,11 @@ class FixedBy final : public Constraint {
   const Permutation& images_;
 };
 
+void tell_observer(const Request& request, const Count& classes, const CountResult& result) {
+  if (request.options.observer != nullptr && result.status == Status::solved)
+    request.options.observer->classified(classes, result.stats.symmetries);
+}
+
 }  // namespace
 
 std::span<const Permutation> proper_symmetries(const Request& request) {
@@ -105,6 +110,7 @@ CountResult count_classes(const Request& request) {
   }
   result.stats.symmetries = symmetries.size() + 1;
   result.solutions /= result.stats.symmetries;
+  tell_observer(request, result.solutions, result);
   return result;
 }
 
@@ -113,6 +119,7 @@ CountResult list_classes(const Request& request, const Sink& sink) {
   if (request.budget.stopped()) return {};
   const Form* form = symmetries.empty() ? nullptr : &*request.plan.form;
   std::vector<Value> image(request.model.variable_count());
+  std::uint64_t classes = 0;
   CountResult result = run_list(request, [&](std::span<const Value> values) {
     for (const Permutation& symmetry : symmetries) {
       for (std::uint32_t var = 0; var < values.size(); ++var) {
@@ -122,9 +129,11 @@ CountResult list_classes(const Request& request, const Sink& sink) {
       // Views keep their values here, so only the other variables decide.
       if (std::ranges::lexicographical_compare(image, values)) return true;
     }
+    ++classes;
     return sink(values);
   });
   result.stats.symmetries = symmetries.size() + 1;
+  tell_observer(request, classes, result);
   return result;
 }
 

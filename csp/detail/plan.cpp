@@ -182,6 +182,8 @@ void plan_search(const Model& model, const Options& options, Plan& plan) {
   const auto once = [&](Turn turn, Schedule schedule = {}) {
     plan.stages.push_back({.schedule = schedule, .turns = {turn}});
   };
+  if (plan.search.strategy.traversal == Traversal::min_conflicts)
+    return once({Driver::plain_min_conflicts, "it is chosen"});
   if (chooses_parts(options)) return once({Driver::search, "its parts are chosen"});
   if (!plan.search.interchange.values.empty()) {
     return once({Driver::search, "it tries one of the interchangeable values for all"});

@@ -34,6 +34,7 @@ enum class Driver : std::uint8_t {
   tightest,
   remainder,
   // Local search.
+  plain_min_conflicts,
   min_conflicts,
   tabu,
   recombination,

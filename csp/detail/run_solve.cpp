@@ -11,6 +11,7 @@
 #include "csp/detail/runner.hpp"
 #include "csp/local/detail/landscape.hpp"
 #include "csp/local/detail/min_conflicts.hpp"
+#include "csp/local/detail/plain_min_conflicts.hpp"
 #include "csp/local/detail/violation_search.hpp"
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
@@ -97,6 +98,8 @@ class Runner {
         return search_tightest(nodes, round.number == 0);
       case Driver::remainder:
         return search_remainder(nodes, round.number == 0);
+      case Driver::plain_min_conflicts:
+        return plain_min_conflicts(steps);
       case Driver::min_conflicts:
         return min_conflicts(std::min(steps, patience_), round.number == 0);
       case Driver::tabu:
@@ -263,6 +266,15 @@ class Runner {
   }
 
   // Local search.
+
+  void plain_min_conflicts(std::uint64_t steps) {
+    // It can never say no, so without a limit it has to give up some time.
+    const Limits& limits = request_.options.limits;
+    if (!limits.time && !limits.steps) steps = 100'000 + 1000 * request_.model.variable_count();
+    const Stats stats = repair_plainly(request_.model, plan_.search, Budget(budget_, steps), incumbent_);
+    stats_ += stats;
+    spend(stats.steps(), "min-conflicts");
+  }
 
   void min_conflicts(std::uint64_t steps, bool first) {
     if (first) placement_.emplace(*plan_.lines, request_.options.seed, local_.start);

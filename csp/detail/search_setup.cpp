@@ -52,6 +52,19 @@ void add_phases(const Model& model, const Options& options, Setup& setup) {
   setup.phases_cover_all = true;
 }
 
+void check_traversal(const Options& options, const Setup& setup, Goal goal) {
+  const Strategy& strategy = setup.strategy;
+  if (strategy.traversal == Traversal::depth_first) return;
+  if (goal != Goal::solve || options.lexicographic) {
+    throw Error(strategy.name +
+                " finds one solution, and not always the first; it cannot count or list them");
+  }
+  if (setup.limits_discrepancies() &&
+      (strategy.look_back != LookBack::chronological || setup.restarts)) {
+    throw Error("limited discrepancy search needs chronological backtracking, and no restarts");
+  }
+}
+
 void check_options(const Model& model, const Options& options, const Setup& setup) {
   const bool two_way = setup.two_way();
   const bool jumps = setup.jumps();
@@ -60,8 +73,8 @@ void check_options(const Model& model, const Options& options, const Setup& setu
       (!setup.var_order.in_order || !setup.value_order.in_order || guided)) {
     throw Error("lexicographic order needs the variable order input and the value order min");
   }
-  if (setup.restarts && (!two_way || jumps)) {
-    throw Error("restarts need two-way branching and chronological backtracking");
+  if (setup.restarts && two_way && jumps) {
+    throw Error("restarts do not go with backjumping over two-way branches");
   }
   if ((!options.phases.empty() || setup.learns()) && (!two_way || jumps)) {
     throw Error("phases and learning need the strategy default or learn");
@@ -96,7 +109,9 @@ Setup search_setup(const Model& model, const Options& options, Goal goal) {
   const bool chosen = options.strategy || options.var_order || options.value_order || guided;
   const bool in_order = options.strategy || options.lexicographic;
   setup.one_tree = options.strategy || options.observer != nullptr || guided;
-  setup.restarts = goal == Goal::solve && options.restarts.value_or(!chosen && !in_order);
+  const bool restarting = setup.strategy.traversal == Traversal::restarts;
+  setup.restarts =
+      goal == Goal::solve && options.restarts.value_or(restarting || (!chosen && !in_order));
 
   const char* usual_order = in_order ? "input" : setup.restarts ? "dom-wdeg" : "dom";
   if (setup.learns() && !options.lexicographic) usual_order = "activity";
@@ -115,6 +130,7 @@ Setup search_setup(const Model& model, const Options& options, Goal goal) {
     if (!Simplex::available()) throw Error("a linear relaxation needs the library COIN-OR Clp");
     setup.make_guide = linear_relaxation;
   }
+  check_traversal(options, setup, goal);
   check_options(model, options, setup);
   add_phases(model, options, setup);
 

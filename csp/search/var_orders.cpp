@@ -27,6 +27,29 @@ class SmallestDomain final : public RankedChooser<SmallestDomain> {
   [[nodiscard]] static double rank(const Store& store, Var var) { return size_of(store, var); }
 };
 
+/// The variable whose decision failed last, until one of its values holds up, and else the smallest
+/// domain (Lecoutre, Saïs, Tabary and Vidal, 2009).
+class LastConflict final : public RankedChooser<LastConflict> {
+ public:
+  LastConflict(const Model& model, std::uint64_t /*seed*/) : RankedChooser(model.variable_count()) {}
+
+  [[nodiscard]] double rank(const Store& store, Var var) const {
+    return var.index() == culprit_ ? 0 : size_of(store, var);
+  }
+
+  [[nodiscard]] bool follows_decisions() const override { return true; }
+
+  void tried(const Store& store, const Atom& decision, bool alive) override {
+    if (culprit_) rerank(store.variable(*culprit_));
+    rerank(decision.var);
+    if (!alive) culprit_ = decision.var.index();
+    if (alive && decision.var.index() == culprit_) culprit_.reset();
+  }
+
+ private:
+  std::optional<std::uint32_t> culprit_;
+};
+
 /// Domain size over degree (Bessière and Régin, 1996). When it learns, each failure adds one to
 /// the degree of the variables in it (after Boussemart, Hemery, Lecoutre and Sais, 2004).
 template <bool Learns>
@@ -124,7 +147,10 @@ std::vector<VarOrder> var_orders() {
           {"dom-wdeg", make_var_chooser<DomainOverDegree<true>>},
           {"brelaz", detail::brelaz_order},
           {.name = "activity", .make = make_var_chooser<Activity>, .yields_to_learning = true},
-          {"random", make_var_chooser<Shuffled>}};
+          {"random", make_var_chooser<Shuffled>},
+          {"degree", detail::degree_order},
+          {"impact", detail::impact_order},
+          {"last-conflict", make_var_chooser<LastConflict>}};
 }
 
 }  // namespace csp

@@ -41,6 +41,7 @@ Space::Space(const VarRegistry& registry, std::span<const Interval> domains,
       queued_(propagators_.size(), 1) {
   decides_all_ = mode.decides_all;
   recording_ = mode.recording;
+  noting_ = mode.noting;
   if (recording_) {
     last_record_.assign(domains.size(), none);
     hole_places_.resize(domains.size());
@@ -181,6 +182,14 @@ void Space::forget_pending() {
   next_changed_ = 0;
   for (Queue& queue : queues_) {
     while (!queue.empty()) queued_[queue.pop()] = 0;
+  }
+}
+
+void Space::retire(std::size_t count) {
+  const auto retired = [&](const Watch& watch) { return watch.propagator < count; };
+  for (Watchers& own : watchers_) {
+    for (auto& watches : own.waking) std::erase_if(watches, retired);
+    std::erase_if(own.reacting, retired);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "csp/base/budget.hpp"
@@ -45,10 +46,13 @@ class Space final : public Store {
     Listener* listener = nullptr;
     /// With a listener: the records of the root are dropped, and `root` tightens in their place.
     bool forgets_root = false;
+    /// The steps of consistency algorithms are kept. It needs `recording`.
+    bool noting = false;
   };
 
   using Store::hole_record;
   using Store::none;
+  using Store::Note;
   using Store::punched;
   using Store::Record;
 
@@ -81,7 +85,13 @@ class Space final : public Store {
   void push_level();
   void backtrack(std::uint32_t level);
 
+  /// The first so many propagators never run again. They still explain what they did.
+  void retire(std::size_t count);
+
   [[nodiscard]] std::uint64_t checks() const { return checks_; }
+  [[nodiscard]] std::uint64_t revisions() const { return revisions_; }
+  /// The notes since the last call.
+  [[nodiscard]] std::vector<Note> take_notes() { return std::exchange(notes_, {}); }
 
   /// The changes in force, oldest first, if recording.
   [[nodiscard]] std::span<const Record> records() const { return records_; }

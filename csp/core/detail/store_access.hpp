@@ -10,6 +10,21 @@ namespace csp::detail {
 
 /// What the engine needs of a store, and users do not.
 struct StoreAccess {
+  using Note = Store::Note;
+
+  /// Keeps a step of a consistency algorithm, if an observer wants it.
+  static void note(Store& store, Note step) {
+    step.time = store.records_.size();
+    if (store.noting_) store.notes_.push_back(step);
+  }
+  static void count_revisions(Store& store, std::uint64_t count = 1) { store.revisions_ += count; }
+
+  /// Whether the variable has had its node, in a search that gives every variable one.
+  [[nodiscard]] static bool is_past(const Store& store, Var var) {
+    return store.decides_all_ && store.level_ > 0 && !store.open(var);
+  }
+  [[nodiscard]] static const Budget& budget(const Store& store) { return store.budget_; }
+
   /// The propagator that is running has reached its own fixed point, so its prunings need not wake
   /// it.
   static void rest(Store& store) { store.resting_ = store.propagator_; }

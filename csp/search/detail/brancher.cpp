@@ -13,6 +13,7 @@ Brancher::Brancher(const Model& model, const Setup& setup, ClauseBase* clauses)
       guided_(clauses != nullptr || !setup.phases.empty()),
       follows_failures_((var_chooser_ && var_chooser_->follows_failures()) ||
                         phases_.follows_failures()),
+      follows_decisions_(var_chooser_ && var_chooser_->follows_decisions()),
       assumptions_(setup.assumptions) {
   if (clauses != nullptr) portfolio_.emplace(model, setup, *clauses, phases_, guide_);
   if (setup.restart_value_order) {

@@ -47,6 +47,10 @@ class Brancher {
   [[nodiscard]] bool follows_failures() const { return follows_failures_; }
   /// Tells the orders which variables had a part in the failure at hand.
   void failed(const Space& space);
+  [[nodiscard]] bool follows_decisions() const { return follows_decisions_; }
+  void tried(const Store& store, const Atom& decision, bool alive) {
+    var_chooser_->tried(store, decision, alive);
+  }
 
  private:
   std::optional<Atom> next_assumption(Store& store);
@@ -60,6 +64,7 @@ class Brancher {
   std::optional<BranchingPortfolio> portfolio_;
   bool guided_;
   bool follows_failures_;
+  bool follows_decisions_;
   std::span<const Var> scope_;
   std::optional<Var> retry_;
 

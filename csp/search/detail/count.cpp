@@ -9,20 +9,23 @@ namespace {
 
 /// Counts the rest of the solver's tree. A solution that uses k of the n interchangeable values
 /// stands for n (n - 1) ... (n - k + 1) solutions.
-CountResult count_tree(Solver& solver, std::size_t interchangeable) {
+CountResult count_tree(Solver& solver, const Setup& setup, Observer* observer = nullptr) {
+  const auto renamings = [&](std::size_t used) {
+    Count product = 1;
+    for (std::size_t i = 0; i < used; ++i) product *= setup.interchange.values.size() - i;
+    return product;
+  };
   std::vector<std::uint64_t> by_values_used(1);
   auto outcome = solver.next();
   for (; outcome == Solver::Outcome::solution; outcome = solver.next()) {
-    if (solver.tree().values_used() >= by_values_used.size()) {
-      by_values_used.resize(solver.tree().values_used() + 1);
-    }
-    ++by_values_used[solver.tree().values_used()];
+    const std::size_t used = solver.tree().values_used();
+    if (used >= by_values_used.size()) by_values_used.resize(used + 1);
+    ++by_values_used[used];
+    if (observer != nullptr && used > 0) observer->stands_for(renamings(used));
   }
   Count total;
-  Count renamings = 1;
   for (std::size_t used = 0; used < by_values_used.size(); ++used) {
-    total += renamings * by_values_used[used];
-    renamings *= interchangeable - used;
+    if (by_values_used[used] > 0) total += renamings(used) * by_values_used[used];
   }
   return {count_status(outcome == Solver::Outcome::exhausted, total), total, {}};
 }
@@ -59,7 +62,7 @@ class SubtreeJob final : public CountJob {
 
     std::optional<Count> count(std::size_t unit) override {
       solver_.begin(job_.scope_, job_.subtrees_.path(unit));
-      const auto result = count_tree(solver_, job_.setup_.interchange.values.size());
+      const auto result = count_tree(solver_, job_.setup_);
       if (result.status == Status::unknown) return std::nullopt;
       return result.solutions;
     }
@@ -104,7 +107,7 @@ CountResult SearchCounter::count(std::span<const Var> scope) {
   const bool cut = alive && run_.budget.steps_left() == UINT64_MAX &&
                    16 * scope.size() >= model_.variable_count() &&
                    Subtrees::worth_cutting(solver_, scope);
-  if (!cut) return count_tree(solver_, setup_.interchange.values.size());
+  if (!cut) return count_tree(solver_, setup_, setup_.observer);
   Subtrees subtrees(solver_, scope, false);
   unit_cost_ += subtrees.cost();
   if (run_.budget.stopped()) return {};

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "csp/core/detail/store_access.hpp"
 #include "csp/search/detail/pairs.hpp"
 #include "csp/search/detail/textbook.hpp"
 
@@ -41,7 +40,7 @@ class Reviser final : public Propagator {
   bool explain(const Change& change, const Past& past, std::vector<Atom>& causes) const override {
     if (!change.atom || change.hint == Pairs::unary_hint) return true;
     if (change.hint < vars_.size()) {
-      explain_lost_support(vars_[change.hint], *change.atom, past, causes);
+      pairs_.explain_lost_support(vars_[change.hint], *change.atom, past, causes);
       return true;
     }
     const auto rule = static_cast<std::uint32_t>(change.hint - vars_.size());
@@ -101,23 +100,6 @@ class Reviser final : public Propagator {
       }
     }
     return true;
-  }
-
-  void explain_lost_support(Var var, const Atom& removal, const Past& past,
-                            std::vector<Atom>& causes) const {
-    const Interval range{past.min(var), past.max(var)};
-    if (range.size() == 1) {
-      causes.push_back(past.assignment(var));
-      return;
-    }
-    causes.push_back({var, Relation::at_least, range.min});
-    causes.push_back({var, Relation::at_most, range.max});
-    const auto arcs = pairs_.arcs(var);
-    const auto arc =
-        std::ranges::find_if(arcs, [&](const Pairs::Arc& a) { return a.other == removal.var; });
-    for (Value v = range.min; v <= range.max; v = StoreAccess::skip_gap(past, var, v + 1)) {
-      if (pairs_.allows(*arc, v, removal.value)) causes.push_back({var, Relation::not_equal, v});
-    }
   }
 
   Pairs pairs_;

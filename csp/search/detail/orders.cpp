@@ -129,6 +129,14 @@ class DistinctFirst final : public VarChooser {
     for (Stage& stage : stages_) stage.chooser->failed(involved);
   }
 
+  [[nodiscard]] bool follows_decisions() const override {
+    return stages_[0].chooser->follows_decisions();
+  }
+
+  void tried(const Store& store, const Atom& decision, bool alive) override {
+    stages_[distinct_[decision.var.index()] ? 0 : 1].chooser->tried(store, decision, alive);
+  }
+
  private:
   /// A chooser serves one list of candidates.
   struct Stage {

@@ -110,7 +110,14 @@ class RankedChooser : public VarChooser {
 /// must differ.
 std::unique_ptr<VarChooser> brelaz_order(const Model& model, std::uint64_t seed);
 
-/// The same order, but among the variables that `distinct` marks until none of those is open.
+/// The most constraints with other open variables, as textbooks count constraints.
+std::unique_ptr<VarChooser> degree_order(const Model& model, std::uint64_t seed);
+
+/// The *impact* of a value is the share of the assignments that trying it has ruled out, on average.
+/// The variable whose values together leave the least comes first (Refalo, 2004).
+std::unique_ptr<VarChooser> impact_order(const Model& model, std::uint64_t seed);
+
+/// An order among the variables that `distinct` marks until none of those is open.
 VarOrder distinct_first(VarOrder order, std::vector<bool> distinct);
 
 }  // namespace csp::detail

@@ -48,6 +48,10 @@ class Pairs {
   /// Applies what is said about single variables, as textbooks do before they search.
   [[nodiscard]] bool make_node_consistent(Store& store) const;
 
+  /// Appends why a value has no support left in `var`: what that had lost of those that allow it.
+  void explain_lost_support(Var var, const Atom& removal, const Past& past,
+                            std::vector<Atom>& causes) const;
+
  private:
   class Reader;
 
@@ -83,5 +87,8 @@ class Pairs {
 
 /// The propagators of the constraints that hold by construction.
 Propagators construction_propagators(const Model& model);
+
+/// They come before all else, so that no propagator walks through their gaps.
+[[nodiscard]] bool impose_sparse_domains(const Model& model, Store& store);
 
 }  // namespace csp::detail

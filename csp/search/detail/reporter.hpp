@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "csp/core/observer.hpp"
@@ -12,7 +13,7 @@ namespace csp::detail {
 /// after each node, so the store itself never calls an observer.
 class Reporter {
  public:
-  Reporter(Observer* observer, const Space& space)
+  Reporter(Observer* observer, Space& space)
       : observer_(observer),
         space_(space),
         reasons_(observer != nullptr && observer->wants_reasons()) {}
@@ -25,7 +26,7 @@ class Reporter {
         (branch.relation == Relation::at_least && branch.value == space_.max(branch.var))) {
       branch.relation = Relation::equal;
     }
-    observer_->decide(branch, space_.level());
+    observer_->decide(branch, space_.level() - top_);
     reported_ = space_.records().size() + 1;
   }
 
@@ -49,8 +50,19 @@ class Reporter {
 
   void backtrack() {
     if (observer_ == nullptr) return;
-    observer_->backtrack(space_.level());
+    observer_->backtrack(space_.level() - top_);
     reported_ = std::min(reported_, space_.records().size());
+  }
+
+  /// From now on the top of the search is a level below the root.
+  void start_over(std::optional<std::uint64_t> discrepancies) {
+    if (observer_ == nullptr) return;
+    if (std::exchange(top_, 1) == 1 || discrepancies) observer_->start_over(discrepancies);
+    reported_ = std::min(reported_, space_.records().size());
+  }
+
+  void out_of_discrepancies() {
+    if (observer_ != nullptr) observer_->out_of_discrepancies();
   }
 
   void solution() {
@@ -65,9 +77,13 @@ class Reporter {
   void prunings() {
     if (!reasons_) return;
     observer_->checked(space_.checks());
-    for (const auto records = space_.records(); reported_ < records.size(); ++reported_) {
-      observer_->prune(records[reported_].change, causes(reported_));
+    for (const Space::Note& note : space_.take_notes()) {
+      prunings_before(note.time);
+      if (note.kind == Space::Note::Kind::enqueue) observer_->enqueue_arc(note.var, note.against);
+      if (note.kind == Space::Note::Kind::revise) observer_->revise_arc(note.var, note.against);
+      if (note.kind == Space::Note::Kind::suppose) observer_->suppose(note.var == note.value);
     }
+    prunings_before(space_.records().size());
   }
 
   void failure() {
@@ -75,6 +91,12 @@ class Reporter {
   }
 
  private:
+  void prunings_before(std::size_t time) {
+    for (; reported_ < time; ++reported_) {
+      observer_->prune(space_.records()[reported_].change, causes(reported_));
+    }
+  }
+
   std::span<const Atom> causes(std::size_t time) {
     causes_.clear();
     if (reasons_) space_.explain(time, causes_);
@@ -82,8 +104,9 @@ class Reporter {
   }
 
   Observer* observer_;
-  const Space& space_;
+  Space& space_;
   bool reasons_;
+  std::uint32_t top_ = 0;
   std::size_t reported_ = 0;
   std::vector<Atom> causes_;
 };

@@ -9,6 +9,7 @@
 #include "csp/model/detail/access.hpp"
 #include "csp/model/detail/structure.hpp"
 #include "csp/search/detail/clause_base.hpp"
+#include "csp/search/detail/pairs.hpp"
 
 namespace csp::detail {
 namespace {
@@ -56,39 +57,40 @@ Space::Mode mode_for(const Setup& setup, const Brancher& brancher, ClauseBase* c
           .recording = setup.strategy.look_back != LookBack::chronological || observed,
           .follower = brancher.follower(),
           .listener = clauses,
-          .forgets_root = clauses != nullptr && !observed};
-}
-
-Propagators propagators_for(const Model& model, const Setup& setup, Brancher& brancher,
-                            ClauseBase* clauses) {
-  auto all = setup.strategy.look_ahead(model);
-  if (auto guide = brancher.hand_over_guide()) all.push_back(std::move(guide));
-  if (setup.strategy.look_back == LookBack::chronological && setup.observer == nullptr &&
-      !brancher.follows_failures()) {
-    fuse_all_differents(all, model.domains());
-  }
-  return clauses == nullptr ? std::move(all) : hand_over_clauses(model, std::move(all), *clauses);
-}
-
-/// They come before all else, so that no propagator walks through their gaps.
-bool impose_sparse_domains(const Model& model, Store& store) {
-  Propagators own;
-  for (const auto& constraint : model.constraints()) {
-    if (is_wide_within(*constraint)) constraint->post(Consistency::automatic, own);
-  }
-  return std::ranges::all_of(own, [&](const auto& p) { return p->propagate(store); });
+          .forgets_root = clauses != nullptr && !observed,
+          .noting = observed};
 }
 
 }  // namespace
+
+Propagators SearchTree::make_propagators(const Model& model, ClauseBase* clauses,
+                                         const Budget& budget) {
+  const Strategy& strategy = setup_.strategy;
+  if (strategy.tighten) tightened_ = strategy.tighten(model, budget, tightening_);
+  const Model& tight = tightened_ ? *tightened_ : model;
+  auto all = strategy.look_ahead(tight);
+  if (auto guide = brancher_.hand_over_guide()) all.push_back(std::move(guide));
+  if (strategy.look_back == LookBack::chronological && setup_.observer == nullptr &&
+      !brancher_.follows_failures()) {
+    fuse_all_differents(all, model.domains());
+  }
+  if (clauses != nullptr) all = hand_over_clauses(model, std::move(all), *clauses);
+  if (!strategy.before_search) return all;
+  auto first = strategy.before_search(tight);
+  before_search_ = first.size();
+  std::ranges::move(all, std::back_inserter(first));
+  return first;
+}
 
 SearchTree::SearchTree(const Model& model, const Setup& setup, Brancher& brancher,
                        ClauseBase* clauses, const Budget& budget)
     : setup_(setup),
       objective_(model.objective()),
       brancher_(brancher),
-      space_(registry_of(model), model.domains(), propagators_for(model, setup, brancher, clauses),
+      space_(registry_of(model), model.domains(), make_propagators(model, clauses, budget),
              mode_for(setup, brancher, clauses), budget),
       reporter_(setup.observer, space_) {
+  space_.count_checks(tightening_.checks.value_or(0));
   // A given is no node, but the textbook strategies treat it as decided before all else.
   auto given = setup.two_way() ? std::vector<Atom>{} : givens(model);
   given.insert(given.end(), setup.premises.begin(), setup.premises.end());
@@ -96,6 +98,7 @@ SearchTree::SearchTree(const Model& model, const Setup& setup, Brancher& branche
       impose_sparse_domains(model, space_) &&
       std::ranges::all_of(given, [&](const Atom& a) { return space_.decide(a, Cause::premise); }) &&
       propagate();
+  if (before_search_ > 0) space_.retire(before_search_);
   reporter_.prunings();
   if (!root_alive_ && !budget.stopped()) reporter_.failure();
 }
@@ -105,6 +108,30 @@ void SearchTree::begin_afresh() {
   decisions_.clear();
   demand_.reset();
   push_top();
+}
+
+bool SearchTree::start_over() {
+  const auto demand = demand_;
+  begin_afresh();
+  demand_ = demand;
+  incomplete_ = false;
+  if (setup_.limits_discrepancies())
+    most_discrepancies_ = most_discrepancies_ ? *most_discrepancies_ + 1 : 0;
+  reporter_.start_over(most_discrepancies_);
+  const bool alive = propagate();
+  reporter_.prunings();
+  return alive;
+}
+
+bool SearchTree::spend_discrepancy(Var var) {
+  if (std::cmp_less(discrepancies_.get(), *most_discrepancies_)) {
+    space_.set(discrepancies_, discrepancies_.get() + 1);
+    return true;
+  }
+  if (space_.fixed(var)) return false;
+  incomplete_ = true;
+  reporter_.out_of_discrepancies();
+  return false;
 }
 
 void SearchTree::push_top() {
@@ -118,12 +145,15 @@ bool SearchTree::descend(const Atom& decision) {
   space_.push_level();
   decisions_.push_back(decision);
   reporter_.decide(decision);
-  return close_node(take(decision) && propagate());
+  const bool alive = close_node(take(decision) && propagate());
+  if (brancher_.follows_decisions()) brancher_.tried(space_, decision, alive);
+  return alive;
 }
 
 bool SearchTree::ascend(std::uint32_t level) {
   const Atom decision = decision_at(level);
   undo_to(level - 1);
+  if (most_discrepancies_ && !spend_discrepancy(decision.var)) return false;
   if (setup_.two_way()) {
     reporter_.decide(!decision);
     return close_node(refute(decision) && propagate());
@@ -145,7 +175,7 @@ void SearchTree::undo_to(std::uint32_t level) {
 bool SearchTree::propagate() {
   if (demand_ && !space_.apply(*demand_, Cause::premise)) return false;
   if (!space_.propagate()) return false;
-  if (decisions_.empty() && objective_) {
+  if (decisions_.empty() && objective_ && !incomplete_) {
     objective_range_ = Interval{space_.min(objective_->term), space_.max(objective_->term)};
   }
   return true;
@@ -189,6 +219,8 @@ bool SearchTree::refute(const Atom& decision) {
 Stats SearchTree::stats() const {
   Stats stats{.nodes = nodes_, .failures = failures_};
   if (!setup_.two_way() || space_.checks() > 0) stats.checks = space_.checks();
+  const auto revisions = space_.revisions() + tightening_.revisions.value_or(0);
+  if (revisions > 0) stats.revisions = revisions;
   return stats;
 }
 

@@ -38,6 +38,10 @@ class SearchTree {
 
   /// Goes back to the root, and starts another search just below it.
   void begin_afresh();
+  /// The same for a search that `starts_over`, and with one discrepancy more. It keeps the demand.
+  bool start_over();
+  /// Whether a branch was left out for lack of discrepancies since then.
+  [[nodiscard]] bool is_incomplete() const { return incomplete_; }
   /// Makes the node at hand the top, until `drop_top` returns to it.
   void push_top();
   void drop_top();
@@ -73,16 +77,27 @@ class SearchTree {
  private:
   bool take(const Atom& decision);
   bool refute(const Atom& decision);
+  bool spend_discrepancy(Var var);
+  Propagators make_propagators(const Model& model, ClauseBase* clauses, const Budget& budget);
 
   const Setup& setup_;
   const std::optional<Objective>& objective_;
   Brancher& brancher_;
+  /// What the strategy has made of the model, and at which cost.
+  std::optional<Model> tightened_;
+  Stats tightening_;
+  /// So many of the first propagators run only at the root.
+  std::size_t before_search_ = 0;
   Space space_;
   Reporter reporter_;
   bool root_alive_ = false;
   std::uint32_t top_ = 0;
   std::vector<Atom> decisions_;
   Trailed used_;
+  /// The refutations on the path, and how many there may be.
+  Trailed discrepancies_;
+  std::optional<std::uint64_t> most_discrepancies_;
+  bool incomplete_ = false;
   std::optional<Atom> demand_;
   std::optional<Interval> objective_range_;
   std::uint64_t nodes_ = 0;

@@ -44,7 +44,7 @@ struct Setup {
   VarOrder var_order;
   ValueOrder value_order;
   std::uint64_t seed = 0;
-  /// Only with two-way branching, and without learning only for `solve`.
+  /// Without learning, only for `solve`.
   bool restarts = false;
   /// After a restart, every other run takes its values in this order.
   std::optional<ValueOrder> restart_value_order;
@@ -76,6 +76,14 @@ struct Setup {
     return !learns() && strategy.look_back != LookBack::chronological;
   }
   [[nodiscard]] bool two_way() const { return strategy.branching == Branching::two_way; }
+  [[nodiscard]] bool limits_discrepancies() const {
+    return strategy.traversal == Traversal::limited_discrepancy;
+  }
+  /// Whether a restart forgets what was crossed out at the top. With one branch a value, nothing has
+  /// propagated that.
+  [[nodiscard]] bool starts_over() const {
+    return limits_discrepancies() || (restarts && !two_way());
+  }
 };
 
 /// 1, 1, 2, 1, 1, 2, 4, ... times a unit (Luby, Sinclair and Zuckerman, 1993). The terms grow

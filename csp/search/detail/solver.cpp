@@ -40,6 +40,7 @@ std::optional<Atom> Solver::choose() {
 
 bool Solver::restart_due() const {
   const bool due = restarts_.due(tree_.failures());
+  if (tree_.is_incomplete()) return state_ != State::alive && tree_.decisions().empty();
   // Without learning, a restart takes the place of a backtrack. But refuting a first decision is
   // progress that outlasts restarts, so that is never skipped.
   if (!clauses_) return due && state_ != State::alive && tree_.decisions().size() > 1;
@@ -49,8 +50,8 @@ bool Solver::restart_due() const {
 }
 
 void Solver::restart() {
-  arrive(look_back_.go_to_top());
-  if (state_ == State::failed) return;
+  arrive(setup_.starts_over() ? tree_.start_over() : look_back_.go_to_top());
+  if (state_ == State::failed || setup_.limits_discrepancies()) return;
   restarts_.begin_run(tree_.failures(), brancher_.begin_run(tree_.space(), tree_.failures()));
 }
 
@@ -71,7 +72,7 @@ Solver::Solver(const Model& model, const Setup& setup, const Budget& budget)
       restarts_(setup.restarts || setup.learns()) {}
 
 void Solver::begin() {
-  arrive(tree_.root_alive());
+  arrive(tree_.root_alive() && (!setup_.starts_over() || tree_.start_over()));
   brancher_.begin(store(), variables_);
   if (!clauses_ || !tree_.root_alive()) return;
   restarts_.begin_run(0, brancher_.begin_run(tree_.space(), 0));

@@ -62,8 +62,10 @@ class Solver {
   [[nodiscard]] std::uint64_t work() const {
     return clauses_->work() + (guide() != nullptr ? guide()->work() : 0);
   }
-  /// Whether the variable order changes with the failures that it sees.
-  [[nodiscard]] bool learns_order() const { return brancher_.follows_failures(); }
+  /// Whether the variable order changes with what the search has been through.
+  [[nodiscard]] bool learns_order() const {
+    return brancher_.follows_failures() || brancher_.follows_decisions();
+  }
 
  private:
   enum class State : std::uint8_t { alive, failed, solved };
