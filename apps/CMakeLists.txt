@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(common)
 add_subdirectory(flatzinc)
 add_subdirectory(lab)
+add_subdirectory(text)
 
 # All of the command but its main function, which ferz-mpi has its own of.
 file(GLOB sources CONFIGURE_DEPENDS ferz/*.cpp)
@@ -12,7 +13,7 @@ add_library(ferz_cli STATIC ${sources})
 target_compile_definitions(ferz_cli PRIVATE FERZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ferz_cli
   PUBLIC ferz::lab
-  PRIVATE ferz_arguments ferz_flatzinc nlohmann_json::nlohmann_json)
+  PRIVATE ferz_arguments ferz_flatzinc ferz_text nlohmann_json::nlohmann_json)
 # Arguments and JSON are cold code, and slow to optimise.
 target_compile_options(ferz_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -28,7 +28,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.c
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(ferz-tests ${sources})
 target_link_libraries(ferz-tests PRIVATE
-  ferz::lab ferz::testing ferz_flatzinc ferz_catch nlohmann_json::nlohmann_json)
+  ferz::lab ferz::testing ferz_flatzinc ferz_text ferz_catch nlohmann_json::nlohmann_json)
 # Optimising the tests would take longer than it saves.
 target_compile_options(ferz-tests PRIVATE -Og)
 target_precompile_headers(ferz-tests PRIVATE support/catch.hpp ../csp/csp.hpp)

@@ -8,6 +8,8 @@ namespace ferz::cli {
 
 // Each adds its subcommand to the program's arguments.
 
+Command solve_command(CLI::App& program);
+Command propagate_command(CLI::App& program);
 Command queens_command(CLI::App& program);
 Command sudoku_command(CLI::App& program);
 Command colour_command(CLI::App& program);

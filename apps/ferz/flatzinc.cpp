@@ -5,8 +5,11 @@
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/flatzinc_reply.hpp"
 #include "apps/ferz/long_flags.hpp"
+#include "apps/ferz/model_input.hpp"
 #include "apps/ferz/report.hpp"
 #include "apps/ferz/standing.hpp"
+#include "apps/ferz/tracing.hpp"
+#include "apps/ferz/views.hpp"
 #include "apps/flatzinc/problem.hpp"
 #include "problems/common/detail/text.hpp"
 
@@ -87,11 +90,12 @@ class FlatZincCommand {
                 "Stop after this many milliseconds (0: never)");
     command.add_flag("-s,--statistics,--stats", settings_.stats, "Print statistics as comments");
     command.add_flag("-v,--verbose", verbose_, "Log the stages of the run on standard error");
-    command.add_option("--strategy", settings_.strategy, names_of(csp::strategies()))
-        ->type_name("S");
+    settings_.add_strategy_flags(command, "Options");
     command.add_flag("--check-reasons", check_reasons_,
                      "Learn, and check each explanation by brute force");
     settings_.add_plan_flag(command, "Options");
+    settings_.add_trace_flags(command, "Options");
+    command.get_option("--trace")->excludes("--plan");
     long_flags_.add_to(command);
     command.footer(R"(Examples:
   minizinc --solver ferz model.mzn data.dzn
@@ -130,10 +134,13 @@ class FlatZincCommand {
     if (goal != csp::Goal::solve) options.distinct = problem_.distinct;
     if (settings_.plan) {
       reply.finish(csp::describe_plan(problem_.model, goal, options));
-    } else {
-      reply.finish(count_ ? count(options) : lists ? list(options, reply) : solve(options, reply));
+      return Exit::answered;
     }
-    return Exit::answered;
+    const auto view = [&] { return flatzinc_view(problem_, file_); };
+    return traced(settings_, view, problem_.model, options, [&] {
+      reply.finish(count_ ? count(options) : lists ? list(options, reply) : solve(options, reply));
+      return Exit::answered;
+    });
   }
 
  private:
@@ -163,6 +170,10 @@ class FlatZincCommand {
 
   /// A checkpoint knows the model by its text.
   void read(csp::Options& options) {
+    if (settings_.trace && !options.long_count) {
+      problem_ = read_named_flatzinc(file_);
+      return;
+    }
     Input input(file_);
     std::optional<Copier> copier;
     if (options.long_count) copier.emplace(input.stream(), options.long_count->identity);

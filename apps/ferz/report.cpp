@@ -17,6 +17,7 @@ Json to_json(const csp::Stats& stats) {
   if (stats.nodes) json["nodes"] = *stats.nodes;
   if (stats.failures) json["failures"] = *stats.failures;
   if (stats.checks) json["checks"] = *stats.checks;
+  if (stats.revisions) json["revisions"] = *stats.revisions;
   if (stats.moves) json["moves"] = *stats.moves;
   if (stats.symmetries > 1) json["symmetries"] = stats.symmetries;
   return json;

@@ -1,5 +1,8 @@
 #include "apps/ferz/settings.hpp"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "problems/common/detail/text.hpp"
@@ -22,6 +25,16 @@ CLI::Option* add_integer(CLI::App& command, const std::string& name,
     store(*value);
   };
   return command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+std::string with_consistency(const std::string& algorithm, bool before_search, const std::string& strategy) {
+  const auto known = csp::consistency_algorithms();
+  if (std::ranges::count(known, algorithm) == 0) {
+    throw Error(fmt::format("unknown consistency {}: choose from {}", quote(algorithm), fmt::join(known, ", ")));
+  }
+  if (before_search || csp::strategy(algorithm).before_search)
+    return algorithm + "+" + (strategy.empty() ? "bt" : strategy);
+  return strategy.empty() ? algorithm : algorithm + "-" + strategy;
 }
 
 void Settings::add_run_flags(CLI::App& command) {
@@ -53,6 +66,18 @@ void Settings::add_trace_flags(CLI::App& command, const std::string& group) {
       ->group(group);
 }
 
+void Settings::add_strategy_flags(CLI::App& command, const std::string& group) {
+  command.add_option("--strategy", strategy, names_of(csp::strategies()) + ", lds, min-conflicts")
+      ->type_name("S")
+      ->group(group);
+  auto* algorithm = command.add_option(
+      "--consistency", consistency,
+      fmt::format("In place of the strategy's look-ahead: {}", fmt::join(csp::consistency_algorithms(), ", ")));
+  command.add_flag("--before-search", before_search, "Run it once, and then the strategy alone")
+      ->needs(algorithm->type_name("C")->group(group))
+      ->group(group);
+}
+
 void Settings::add_plan_flag(CLI::App& command, const std::string& group) {
   command
       .add_flag("--plan", plan, "Print the methods that would run, and why, in place of solving")
@@ -65,9 +90,12 @@ void Settings::add_to(CLI::App& command) {
     command.add_option(name, target, std::move(help))->type_name(type)->group("Method");
   };
   add("--method", method, "M", "auto, search, packed or local");
-  add("--strategy", strategy, "S", names_of(csp::strategies()));
+  add_strategy_flags(command, "Method");
   add("--var-order", var_order, "V", names_of(csp::var_orders()));
   add("--value-order", value_order, "W", names_of(csp::value_orders()));
+  const auto choose_restarts = [this](std::int64_t votes) { restarts = votes > 0; };
+  command.add_flag_function("--restarts,!--no-restarts", choose_restarts, "Start again now and then, or never")
+      ->group("Method");
   add_plan_flag(command, "Method");
   add_trace_flags(command, "Method");
   for (const char* other : {"--trace", "--check", "--generate"}) {
@@ -75,8 +103,20 @@ void Settings::add_to(CLI::App& command) {
   }
 }
 
+std::string Settings::strategy_name() const {
+  // The other kinds of local search take no observer.
+  if (trace && strategy.empty() && lower_case(method) == "local") return "min-conflicts";
+  if (consistency.empty()) return lower_case(strategy);
+  return with_consistency(lower_case(consistency), before_search, lower_case(strategy));
+}
+
+bool Settings::studies() const {
+  return trace || !strategy_name().empty() || !var_order.empty() || !value_order.empty();
+}
+
 bool Settings::reorders() const {
-  return (!var_order.empty() && !csp::var_order(lower_case(var_order)).in_order) ||
+  const std::string name = strategy_name();
+  return restarts == true || (!name.empty() && csp::strategy(name).traversal != csp::Traversal::depth_first) || (!var_order.empty() && !csp::var_order(lower_case(var_order)).in_order) ||
          (!value_order.empty() && !csp::value_order(lower_case(value_order)).in_order);
 }
 
@@ -98,7 +138,12 @@ csp::Options Settings::options() const {
     throw Error(
         fmt::format("unknown method {}: choose from auto, search, packed, local", quote(method)));
   }
-  if (!strategy.empty()) options.strategy = csp::strategy(lower_case(strategy));
+  if (const std::string name = strategy_name(); !name.empty()) options.strategy = csp::strategy(name);
+  if (options.strategy && options.strategy->traversal == csp::Traversal::min_conflicts &&
+      options.method == csp::Method::local) {
+    options.method = csp::Method::automatic;
+  }
+  options.restarts = restarts;
   if (!var_order.empty()) options.var_order = csp::var_order(lower_case(var_order));
   if (!value_order.empty()) options.value_order = csp::value_order(lower_case(value_order));
   options.limits.cancel = catch_interrupts();

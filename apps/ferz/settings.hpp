@@ -38,6 +38,10 @@ std::string names_of(const std::vector<Part>& parts) {
   return names;
 }
 
+/// The name of a strategy with a consistency algorithm, before its search or in place of its
+/// look-ahead. Throws Error for an unknown algorithm.
+std::string with_consistency(const std::string& algorithm, bool before_search, const std::string& strategy);
+
 /// The flags that every subcommand takes.
 struct Settings {
   unsigned threads = 0;
@@ -49,6 +53,9 @@ struct Settings {
   bool plan = false;
   std::string method = "auto";
   std::string strategy;
+  std::string consistency;
+  bool before_search = false;
+  std::optional<bool> restarts;
   std::string var_order;
   std::string value_order;
   std::optional<std::string> trace;
@@ -57,12 +64,18 @@ struct Settings {
   /// The limits, the seed and the forms of output.
   void add_run_flags(CLI::App& command);
   void add_trace_flags(CLI::App& command, const std::string& group);
+  void add_strategy_flags(CLI::App& command, const std::string& group);
   void add_plan_flag(CLI::App& command, const std::string& group);
   /// All those, and the choice of method and pruning.
   void add_to(CLI::App& command);
 
   /// Whether an order is asked for under which solutions do not come lexicographically.
   [[nodiscard]] bool reorders() const;
+
+  /// Whether a strategy, an order or a trace is asked for.
+  [[nodiscard]] bool studies() const;
+  /// What `--strategy` and `--consistency` come to, or empty.
+  [[nodiscard]] std::string strategy_name() const;
 
   /// Those of time and steps.
   [[nodiscard]] csp::Limits limits() const;

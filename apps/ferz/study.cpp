@@ -1,5 +1,7 @@
 #include "apps/lab/study.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "apps/ferz/commands.hpp"
@@ -45,8 +47,8 @@ Json figures_json(const lab::Figures& figures) {
 /// What a run cost. An estimate ran no search, and has no such figures.
 csp::Stats stats_of(const lab::Run& run) {
   if (run.outcome == lab::Outcome::estimated) return {};
-  const auto& [solutions, nodes, failures, checks, seconds] = run.figures;
-  return {.seconds = seconds.value_or(0), .nodes = nodes, .failures = failures, .checks = checks};
+  const auto& [solutions, nodes, failures, checks, seconds, revisions] = run.figures;
+  return {.seconds = seconds.value_or(0), .nodes = nodes, .failures = failures, .checks = checks, .revisions = revisions};
 }
 
 std::string run_json(const lab::Run& run) {
@@ -73,9 +75,11 @@ class StudyCommand {
 
  private:
   static constexpr double usual_time_limit = 60;
+  static constexpr const char* usual_strategies = "bt,fc,mac";
 
   void add_grid_flags(CLI::App& command);
   void add_report_flags(CLI::App& command);
+  [[nodiscard]] std::vector<csp::Strategy> strategies() const;
   [[nodiscard]] lab::Study plan(const Subject& subject) const;
   Exit conduct(const Subject& subject, Output& output) const;
   std::vector<lab::Run> make_runs(lab::Study study, Output& output) const;
@@ -87,7 +91,8 @@ class StudyCommand {
   std::vector<StudyProblem> problems_;
   CLI::App* plot_ = nullptr;
   std::vector<std::string> run_files_;
-  std::string strategies_ = "bt,fc,mac";
+  std::string strategies_;
+  std::string consistencies_;
   std::string var_orders_;
   std::string value_orders_ = "min";
   std::string goal_ = "all";
@@ -122,6 +127,7 @@ void StudyCommand::add_flags(CLI::App& command) {
   plot_->footer("Example:\n  ferz study plot runs.csv more.csv --html report.html --plots figures");
   command.footer(R"(Examples:
   ferz study queens 4..12 --strategies bt,fc,mac --csv runs.csv --html report.html
+  ferz study model zebra.csp --consistencies ac3,ac4,ac2001,sac
   ferz study queens 30 --strategies bt,fc --estimate
   ferz study queens 6 --strategies bt,cbj,fc --trace search.html
   ferz study random --tightness 0.1..0.9 --instances 20 --goal first --plots figures
@@ -130,17 +136,21 @@ void StudyCommand::add_flags(CLI::App& command) {
 
 void StudyCommand::add_grid_flags(CLI::App& command) {
   const std::string group = "Grid";
-  const auto add_list = [&](const char* flag, std::string& list, const std::string& names) {
-    const auto usual = list.empty() ? "input, and for learn activity" : list;
-    command.add_option(flag, list, fmt::format("Of {}; or all (default: {})", names, usual))
+  const auto add_list = [&](const char* flag, std::string& list, const std::string& names, const char* usual) {
+    return command.add_option(flag, list, fmt::format("Of {}; or all (default: {})", names, usual))
         ->type_name("LIST")
         ->delimiter(',')
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)
         ->group(group);
   };
-  add_list("--strategies,--strategy", strategies_, names_of(csp::strategies()));
-  add_list("--var-orders,--var-order", var_orders_, names_of(csp::var_orders()));
-  add_list("--value-orders,--value-order", value_orders_, names_of(csp::value_orders()));
+  add_list("--strategies,--strategy", strategies_, names_of(csp::strategies()) + ", lds, min-conflicts", usual_strategies);
+  auto* algorithms = add_list("--consistencies,--consistency", consistencies_,
+                              fmt::format("{}", fmt::join(csp::consistency_algorithms(), ", ")), "none");
+  command.add_flag("--before-search", settings_.before_search, "Run each once, before each strategy")
+      ->needs(algorithms)
+      ->group(group);
+  add_list("--var-orders,--var-order", var_orders_, names_of(csp::var_orders()), "input, and for learn activity");
+  add_list("--value-orders,--value-order", value_orders_, names_of(csp::value_orders()), "min");
   command.add_option("--goal", goal_, "Search for the first solution, or for all (default)")
       ->type_name("first|all")
       ->group(group);
@@ -172,6 +182,27 @@ Exit StudyCommand::run(Output& output) {
   throw Error("name a problem to study; 'ferz study --help' lists them");
 }
 
+/// The strategies that are named, and then each algorithm: maintained, or before each of those.
+std::vector<csp::Strategy> StudyCommand::strategies() const {
+  const bool usual = strategies_.empty() && consistencies_.empty();
+  const auto named = parts_named(usual ? usual_strategies : strategies_, csp::strategies(), csp::strategy);
+  const std::string list = lower_case(consistencies_);
+  const auto wanted = split(list, ", ");
+  auto all = named;
+  for (const std::string& algorithm : trim(list) == "all" ? csp::consistency_algorithms()
+                                                         : std::vector<std::string>(wanted.begin(), wanted.end())) {
+    const auto add = [&](const std::string& strategy) {
+      const std::string name = with_consistency(algorithm, settings_.before_search, strategy);
+      if (std::ranges::count(all, name, &csp::Strategy::name) == 0) all.push_back(csp::strategy(name));
+    };
+    if (!settings_.before_search || named.empty()) add("");
+    for (const auto& strategy : named) {
+      if (settings_.before_search) add(strategy.name);
+    }
+  }
+  return all;
+}
+
 lab::Study StudyCommand::plan(const Subject& subject) const {
   const std::string goal = lower_case(goal_);
   if (goal != "first" && goal != "all") {
@@ -184,7 +215,7 @@ lab::Study StudyCommand::plan(const Subject& subject) const {
   }
   lab::Study study{
       .instances = subject.instances,
-      .strategies = parts_named(strategies_, csp::strategies(), csp::strategy),
+      .strategies = strategies(),
       .var_orders = parts_named(var_orders_, csp::var_orders(), csp::var_order),
       .value_orders = parts_named(value_orders_, csp::value_orders(), csp::value_order),
       .goal = goal == "first" ? lab::Goal::first : lab::Goal::all,

@@ -5,10 +5,10 @@
 #include <memory>
 
 #include "apps/ferz/graph_input.hpp"
+#include "apps/ferz/model_input.hpp"
 #include "apps/ferz/sudoku_shape.hpp"
 #include "apps/ferz/sweep.hpp"
 #include "apps/ferz/views.hpp"
-#include "apps/flatzinc/problem.hpp"
 #include "problems/colouring/model.hpp"
 #include "problems/common/detail/text.hpp"
 #include "problems/queens/detail/formulations.hpp"
@@ -252,6 +252,38 @@ Example:
   std::size_t instances_ = 1;
 };
 
+void add_model(Subject& subject, const csp::Model& model, const lab::View& view) {
+  subject.title = subject.instances.empty() ? view.title : "Models";
+  if (!subject.view) subject.view = [view] { return view; };
+  subject.instances.push_back({view.title, [model] { return csp::Model(model); },
+                               static_cast<double>(model.variable_count()), "variables"});
+}
+
+class TextStudy {
+ public:
+  static constexpr const char* name = "model";
+  static constexpr const char* about = "Problems that are written as plain text, without objective";
+
+  void add_flags(CLI::App& command) {
+    reads(command.add_option("FILES", files_, "Or - for standard input"))->required()->type_name("");
+    command.footer(R"(Examples:
+  ferz study model zebra.csp --strategies bt,cbj,fc --var-orders input,dom
+  ferz study model zebra.csp --consistencies all --html report.html)");
+  }
+
+  [[nodiscard]] Subject subject(std::uint64_t /*seed*/) const {
+    Subject subject;
+    for (const std::string& file : files_) {
+      const auto problem = read_text_problem(file);
+      add_model(subject, problem.model(text::Problem::Form::as_written, false), text_view(problem));
+    }
+    return subject;
+  }
+
+ private:
+  std::vector<std::string> files_;
+};
+
 class FlatZincStudy {
  public:
   static constexpr const char* name = "flatzinc";
@@ -270,13 +302,9 @@ Example:
   [[nodiscard]] Subject subject(std::uint64_t /*seed*/) const {
     Subject subject;
     for (const std::string& file : files_) {
-      Input input(file);
-      const auto model = flatzinc::read_problem(input.stream(), input.name()).model;
-      subject.title = files_.size() == 1 ? input.short_name() : "FlatZinc models";
-      subject.instances.push_back({input.short_name(), [model] { return csp::Model(model); },
-                                   static_cast<double>(model.variable_count()), "variables"});
+      const auto problem = read_named_flatzinc(file);
+      add_model(subject, problem.model, flatzinc_view(problem, file));
     }
-    subject.view = [title = subject.title] { return lab::View{title}; };
     return subject;
   }
 
@@ -295,7 +323,7 @@ StudyProblem add_problem(CLI::App& study) {
 }  // namespace
 
 std::vector<StudyProblem> add_study_problems(CLI::App& study) {
-  return {add_problem<QueensStudy>(study), add_problem<SudokuStudy>(study),
+  return {add_problem<TextStudy>(study), add_problem<QueensStudy>(study), add_problem<SudokuStudy>(study),
           add_problem<ColourStudy>(study), add_problem<RandomStudy>(study),
           add_problem<FlatZincStudy>(study)};
 }

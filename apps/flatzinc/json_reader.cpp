@@ -182,6 +182,7 @@ class JsonReader {
     }
     declare(node, {Expr::Kind::variable, std::ssize(program_.variables)});
     program_.variables.push_back(std::move(declared));
+    program_.note_name(tree_.strings[node.key], *named_[node.key]);
   }
 
   void right_hand_side(const Node& node) {

@@ -220,6 +220,7 @@ class Parser {
 
   void show(const std::string& word, const Type& declared, const std::vector<Expr>& notes,
             const Expr& value) {
+    program_.note_name(word, value);
     const Expr* note = find_annotation(notes, declared.length ? "output_array" : "output_var");
     if (note == nullptr) return;
     Shown& shown = program_.outputs.emplace_back(Shown{word, {}, {value}, declared.boolean});

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "apps/flatzinc/annotations.hpp"
+#include "apps/flatzinc/naming.hpp"
 #include "apps/flatzinc/poster.hpp"
 #include "problems/common/error.hpp"
 
@@ -57,10 +58,18 @@ void read_goal(const Program& program, Variables& variables, Problem& problem) {
 
 }  // namespace
 
-Problem read_problem(std::istream& input, const std::string& file) {
+Problem read_problem(std::istream& input, const std::string& file,
+std::optional<std::string_view> output_model) {
   Program program = read_program(input, file);
   Problem problem;
+  auto named = output_model ? name_variables(program, *output_model) : std::vector<Named>();
   Variables variables(program, problem.model);
+  for (auto& [variable, name, symbols] : named) {
+    const csp::Var var = variables.keep(variable, name);
+    const csp::Interval domain = problem.model.domains()[var.index()];
+    std::erase_if(symbols, [&](const auto& symbol) { return !domain.contains(symbol.first); });
+    problem.symbols.push_back(std::move(symbols));
+  }
   post_constraints(program, variables, problem.model);
   const auto in_solve_item = [&](const auto& read) {
     try {

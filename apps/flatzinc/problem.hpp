@@ -1,6 +1,7 @@
 #pragma once
 
 #include <istream>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct Problem {
   std::vector<Printed> output;
   /// Absent if all integers were declared with bounds.
   std::optional<OpenIntegers> open_integers;
+  /// Of the named variables, which come first: how the values of an enum or a Boolean are written.
+  std::vector<std::map<csp::Value, std::string>> symbols;
   /// For standard error.
   std::vector<std::string> warnings;
 
@@ -37,7 +40,9 @@ struct Problem {
   [[nodiscard]] std::string format(const csp::Solution& solution) const;
 };
 
-/// Throws Error with the line.
-Problem read_problem(std::istream& input, const std::string& file);
+/// Throws Error with the line. With an `output_model`, even an empty one, the model keeps the
+/// author's variables and names, as `name_variables` says.
+Problem read_problem(std::istream& input, const std::string& file,
+                     std::optional<std::string_view> output_model = std::nullopt);
 
 }  // namespace ferz::flatzinc

@@ -35,6 +35,13 @@ std::pair<std::string_view, Form> split_name(std::string_view name) {
   return {name.substr(0, name.rfind('_')), name.ends_with("_reif") ? Form::reified : Form::implied};
 }
 
+void Program::note_name(const std::string& name, const Expr& variable) {
+  if (variable.kind == Expr::Kind::variable && !name.starts_with("X_INTRODUCED_") &&
+      !variables[static_cast<std::size_t>(variable.value)].introduced) {
+    own_names.emplace_back(name, variable);
+  }
+}
+
 std::optional<bool> Program::is_boolean(const Expr& expr) const {
   if (expr.kind == Expr::Kind::variable) {
     return variables[static_cast<std::size_t>(expr.value)].boolean;

@@ -75,10 +75,15 @@ struct Program {
   std::vector<Variable> variables;
   std::vector<Call> constraints;
   std::vector<Shown> outputs;
+  /// The single variables whose names are their author's.
+  std::vector<std::pair<std::string, Expr>> own_names;
   std::optional<Expr> objective;
   bool maximise = false;
   std::vector<Expr> search;
   std::size_t solve_line = 0;
+
+  /// Keeps a single variable's name, unless MiniZinc made it up.
+  void note_name(const std::string& name, const Expr& variable);
 
   /// Nothing if the expression is neither a Boolean nor an integer.
   [[nodiscard]] std::optional<bool> is_boolean(const Expr& expr) const;

@@ -42,6 +42,11 @@ std::pair<Variables::Class&, csp::Value> Variables::find(const Expr& expr) {
   return {classes_[at], offset};
 }
 
+csp::Var Variables::keep(std::size_t variable, const std::string& name) {
+  classes_[variable].kept = true;
+  return variable_of(classes_[variable], name);
+}
+
 void Variables::restrict(const Expr& expr, const Ranges& ranges) {
   if (expr.kind != Expr::Kind::variable) {
     const csp::Value value = number_of(expr);
@@ -49,11 +54,13 @@ void Variables::restrict(const Expr& expr, const Ranges& ranges) {
     return;
   }
   const auto [group, offset] = find(expr);
+  if (group.kept) return model_.add(csp::within(*group.var, ranges));
   group.domain = intersection(group.domain, ranges, -offset);
 }
 
 bool Variables::unite(const Expr& left, const Expr& right, csp::Value offset) {
-  if (std::abs(offset) > greatest_offset) return false;
+  const auto is_kept = [&](const Expr& e) { return e.kind == Expr::Kind::variable && find(e).first.kept; };
+  if (std::abs(offset) > greatest_offset || is_kept(left) || is_kept(right)) return false;
   if (left.kind != Expr::Kind::variable || right.kind != Expr::Kind::variable) {
     const bool left_is_open = left.kind == Expr::Kind::variable;
     const csp::Value value = left_is_open ? number_of(right) + offset : number_of(left) - offset;
@@ -81,11 +88,11 @@ void Variables::create() {
   }
 }
 
-csp::Var Variables::variable_of(Class& group) {
+csp::Var Variables::variable_of(Class& group, const std::string& name) {
   if (group.var) return *group.var;
   const Ranges& domain = group.domain;
-  if (domain.empty()) return *(group.var = model_.int_var(1, 0));
-  const csp::Var var = model_.int_var(domain.front().min, domain.back().max);
+  if (domain.empty()) return *(group.var = model_.int_var(1, 0, name));
+  const csp::Var var = model_.int_var(domain.front().min, domain.back().max, name);
   if (domain.size() > 1) model_.add(csp::within(var, domain));
   if (group.atom) model_.add(csp::iff(var == domain.back().max, *group.atom));
   return *(group.var = var);
@@ -105,13 +112,13 @@ void Variables::define(const Expr& boolean, const csp::Atom& atom) {
 std::optional<csp::Value> Variables::constant(const Expr& expr) {
   if (expr.kind != Expr::Kind::variable) return number_of(expr);
   const auto [group, offset] = find(expr);
-  if (!is_single(group.domain)) return {};
+  if (!is_single(group.domain) || group.kept) return {};
   return group.domain[0].min + offset;
 }
 
 csp::Term Variables::term(const Expr& expr) {
   if (const auto value = constant(expr)) {
-    if (!zero_) zero_ = model_.int_var(0, 0);
+    if (!zero_) zero_ = model_.int_var(0, 0, model_.variable_names().empty() ? "" : "zero");
     return *zero_ + *value;
   }
   const auto [group, offset] = find(expr);

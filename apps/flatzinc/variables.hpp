@@ -16,6 +16,8 @@ class Variables {
 
   // First, before `create`:
 
+  /// Makes the variable one of the model's now, whatever is known of it.
+  csp::Var keep(std::size_t variable, const std::string& name);
   /// States that `left = right + offset`. Returns false if that takes a constraint after all.
   bool unite(const Expr& left, const Expr& right, csp::Value offset);
   void restrict(const Expr& expr, const Ranges& ranges);
@@ -51,11 +53,12 @@ class Variables {
     std::optional<csp::Var> var;
     /// It holds if the class takes the higher of its two values.
     std::optional<csp::Atom> atom;
+    bool kept = false;
   };
 
   /// The earliest of its class, and what to add to that.
   std::pair<Class&, csp::Value> find(const Expr& expr);
-  csp::Var variable_of(Class& group);
+  csp::Var variable_of(Class& group, const std::string& name = {});
 
   const Program& program_;
   csp::Model& model_;

@@ -22,13 +22,15 @@ enum class Outcome : std::uint8_t {
 struct Figures {
   /// Absent after a limit.
   std::optional<double> solutions;
-  /// The values tried, and those of them that failed at once.
+  /// The values tried, or the moves of min-conflicts, and the values that failed at once.
   std::optional<double> nodes;
   std::optional<double> failures;
   /// The tests of values against a constraint, where the strategy counts them.
   std::optional<double> checks;
   /// It includes setting up the strategy, but not building the model.
   std::optional<double> seconds;
+  /// Of a consistency algorithm that revises arcs or paths.
+  std::optional<double> revisions;
 };
 
 /// One search of one instance. Reports need nothing but a list of these.

@@ -19,6 +19,8 @@ class DepthCounter final : public csp::Observer {
 
   void backtrack(std::uint32_t decisions) override { depths_.resize(decisions + 1); }
 
+  void start_over(std::optional<std::uint64_t> /*discrepancies*/) override { depths_ = {0}; }
+
   [[nodiscard]] const std::vector<double>& nodes() const { return nodes_; }
 
  private:
@@ -31,6 +33,8 @@ class DepthCounter final : public csp::Observer {
 std::vector<csp::Options> grid_of(const Study& study) {
   std::vector<csp::Options> grid;
   for (const auto& strategy : study.strategies) {
+    if (study.goal == Goal::all && strategy.traversal != csp::Traversal::depth_first)
+      throw Error(strategy.name + " finds only one solution, so it needs the goal first");
     const bool learns = strategy.look_back == csp::LookBack::learning;
     const std::vector usual{csp::var_order(learns ? "activity" : "input")};
     for (const auto& var_order : study.var_orders.empty() ? usual : study.var_orders) {
@@ -48,8 +52,14 @@ std::vector<csp::Options> grid_of(const Study& study) {
   return grid;
 }
 
-csp::CountResult search_for(Goal goal, const csp::Model& model, const csp::Options& options) {
+csp::CountResult search_for(Goal goal, const csp::Model& model, csp::Options options) {
   if (goal == Goal::all) return csp::count(model, options);
+  if (options.strategy->traversal != csp::Traversal::depth_first) {
+    options.first_valid = true;
+    const auto result = csp::solve(model, options);
+    if (!result.solution) return {result.status, 0, result.stats};
+    return {csp::Status::solved, 1, result.stats};
+  }
   return csp::solutions(
       model, [](const csp::Solution& /*first*/) { return false; }, options);
 }
@@ -59,10 +69,11 @@ void measure(const csp::Model& model, csp::Options options, Run& run) {
   options.observer = &depths;
   const csp::CountResult result = search_for(run.goal, model, options);
   const csp::Stats& stats = result.stats;
-  run.figures = {.nodes = stats.nodes.value_or(0),
+  run.figures = {.nodes = stats.steps(),
                  .failures = stats.failures.value_or(0),
                  .checks = stats.checks,
-                 .seconds = stats.seconds};
+                 .seconds = stats.seconds,
+.revisions = stats.revisions};
   run.nodes_by_depth = depths.nodes();
   if (result.status == csp::Status::unknown) return;
   run.outcome = result.status == csp::Status::solved ? Outcome::solved : Outcome::infeasible;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -42,6 +43,10 @@ struct View {
   /// For a graph: where each vertex is, in any units, and the edges between them, from 0.
   std::vector<Position> positions;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
+
+  /// For a table, by variable: the values that it was declared with, and how each is written. A
+  /// variable without any has its range, as numbers.
+  std::vector<std::map<csp::Value, std::string>> values;
 };
 
 /// Records searches of one instance, for a page that steps through them side by side.

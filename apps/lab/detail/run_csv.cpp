@@ -55,6 +55,7 @@ std::vector<std::pair<std::string, std::string>> fields_of(const Run& run) {
   for (const auto& [name, figure] : figure_columns) {
     fields.emplace_back(fmt::format("{}_error", name), number_field(run.errors.*figure));
   }
+  fields.emplace_back("revisions", number_field(run.figures.revisions));
   return fields;
 }
 
@@ -131,6 +132,8 @@ Run read_run(const Record& row, std::map<std::string_view, Names>& labels) {
     run.figures.*figure = optional_number(row, name);
     run.errors.*figure = optional_number(row, fmt::format("{}_error", name));
   }
+  require_count(row, "revisions");
+  run.figures.revisions = optional_number(row, "revisions");
   for (const auto nodes : split(row["nodes_by_depth"])) {
     run.nodes_by_depth.push_back(number_in(row, "nodes_by_depth", nodes));
   }

@@ -23,17 +23,19 @@ bool any_point(const Plot& plot, const Test& test) {
   });
 }
 
-void add_note(Plot& plot, const char* note) {
-  if (std::find(plot.notes.begin(), plot.notes.end(), note) == plot.notes.end()) {
-    plot.notes.emplace_back(note);
-  }
+void add_note(Plot& plot, const std::string& note) {
+  if (std::ranges::count(plot.notes, note) == 0) plot.notes.push_back(note);
 }
 
 void note_limits(Plot& plot, const Group& group) {
-  if (group.stopped.empty()) return;
-  add_note(plot, group.finished.empty()
-                     ? "A value is missing where every run hit the limit."
-                     : "Hollow: some runs hit the limit, and the mean is of the others.");
+  if (!group.stopped.empty()) add_note(plot, "Hollow: at least so much, since a run hit the limit.");
+}
+
+/// No series leaves a plot without a word.
+void note_missing(Plot& plot, std::string_view why) {
+  for (const auto& [name, points] : plot.series) {
+    if (points.empty()) add_note(plot, fmt::format("{}: {}.", name, why));
+  }
 }
 
 Plot against_size(const Summary& summary, Figure figure, const std::string& title,
@@ -64,12 +66,7 @@ Plot against_size(const Summary& summary, Figure figure, const std::string& titl
       }
     }
   }
-  // A strategy whose propagators test no tuples makes no checks, which is no saving to show.
-  for (auto& [name, points] : plot.series) {
-    const auto zero = [](const Plot::Point& point) { return point.y == 0; };
-    if (figure == &Figures::checks && std::all_of(points.begin(), points.end(), zero))
-      points.clear();
-  }
+  note_missing(plot, "not counted");
   return plot;
 }
 
@@ -79,7 +76,7 @@ Plot by_depth(const Summary& summary) {
     std::pair<int, double> finished_and_nodes;
     for (const auto& [series, group] : entry.second) {
       const auto nodes = group.mean(&Figures::nodes);
-      if (!nodes) continue;
+      if (!nodes || nodes->at_least) continue;
       ++finished_and_nodes.first;
       finished_and_nodes.second += nodes->value;
     }
@@ -94,15 +91,17 @@ Plot by_depth(const Summary& summary) {
   for (const auto& [series, group] : groups) {
     note_limits(plot, group);
     auto& points = plot.series[series].points;
-    for (const Run* run : group.finished) {
+    const auto runs = group.runs();
+    for (const Run* run : runs) {
       points.resize(std::max(points.size(), run->nodes_by_depth.size()));
       for (std::size_t d = 0; d < run->nodes_by_depth.size(); ++d) {
         points[d].x = static_cast<double>(d + 1);
-        points[d].y += run->nodes_by_depth[d] / static_cast<double>(group.finished.size());
+        points[d].y += run->nodes_by_depth[d] / static_cast<double>(runs.size());
         points[d].hollow = !group.stopped.empty();
       }
     }
   }
+  note_missing(plot, "no tree at this size");
   return plot;
 }
 
@@ -131,6 +130,7 @@ Plot solved_against_time(const Summary& summary) {
     std::sort(points.begin(), points.end(), [](const auto& a, const auto& b) { return a.x < b.x; });
     for (std::size_t i = 0; i < points.size(); ++i) points[i].y = static_cast<double>(i + 1);
   }
+  note_missing(plot, "finished no instance");
   return plot;
 }
 
@@ -174,6 +174,7 @@ std::vector<NamedPlot> plots(std::span<const Run> runs) {
   add_both("time", against_size(summary, &Figures::seconds, "Time", "seconds"));
   add_both("nodes", against_size(summary, &Figures::nodes, "Nodes", "nodes"));
   add_both("checks", against_size(summary, &Figures::checks, "Checks", "checks"));
+  add_both("revisions", against_size(summary, &Figures::revisions, "Revisions", "revisions"));
   add_both("depth", by_depth(summary));
   if (Plot solved = solved_against_time(summary);
       any_point(solved, [](const Plot::Point& point) { return point.y > 1; })) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "problems/common/detail/text.hpp"
 #include "problems/common/error.hpp"
@@ -40,14 +41,35 @@ std::vector<std::string> series_names(const std::vector<Traits>& all) {
   return names;
 }
 
+/// Keeps the runs on the instances that all the groups have, if they share any.
+void keep_shared_instances(std::map<std::size_t, Group>& groups) {
+  std::map<std::string_view, std::set<std::size_t>> series_of;
+  for (const auto& [series, group] : groups) {
+    for (const Run* run : group.runs()) series_of[run->instance].insert(series);
+  }
+  std::erase_if(series_of, [&](const auto& entry) { return entry.second.size() < groups.size(); });
+  if (series_of.empty()) return;
+  const auto is_unshared = [&](const Run* run) { return !series_of.contains(run->instance); };
+  for (auto& [series, group] : groups) {
+    group.left_out = std::erase_if(group.finished, is_unshared) + std::erase_if(group.stopped, is_unshared);
+  }
+}
+
 }  // namespace
 
+std::vector<const Run*> Group::runs() const {
+  auto all = finished;
+  all.insert(all.end(), stopped.begin(), stopped.end());
+  return all;
+}
+
 std::optional<Mean> Group::mean(Figure figure) const {
+  if (figure == &Figures::checks && !counts_checks) return std::nullopt;
   double count = 0;
   double sum = 0;
   double error = 0;
   Plot::Spread range{HUGE_VAL, -HUGE_VAL};
-  for (const Run* run : finished) {
+  for (const Run* run : runs()) {
     const auto& value = run->figures.*figure;
     if (!value) continue;
     ++count;
@@ -61,13 +83,14 @@ std::optional<Mean> Group::mean(Figure figure) const {
     const double margin = 1.96 * error / count;
     return Mean{value, Plot::Spread{std::max(value - margin, 0.0), value + margin}};
   }
-  return Mean{value, count > 1 ? std::optional(range) : std::nullopt};
+  return Mean{value, count > 1 ? std::optional(range) : std::nullopt, !stopped.empty()};
 }
 
 Summary::Summary(std::span<const Run> runs) {
   if (!runs.empty()) parameter = runs.front().parameter;
   std::vector<Traits> known;
   std::map<Traits, std::size_t> places;
+  std::set<std::size_t> checking;
   for (const Run& run : runs) {
     if (run.parameter != parameter) {
       throw Error(fmt::format("runs against {} and against {} cannot share a report",
@@ -77,6 +100,11 @@ Summary::Summary(std::span<const Run> runs) {
     if (is_new) known.push_back(place->first);
     Group& group = groups[run.size][place->second];
     (run.outcome == Outcome::unknown ? group.stopped : group.finished).push_back(&run);
+    if (run.figures.checks > 0) checking.insert(place->second);
+  }
+  for (auto& [size, peers] : groups) {
+    keep_shared_instances(peers);
+    for (auto& [place, group] : peers) group.counts_checks = checking.contains(place);
   }
   series = series_names(known);
 }

@@ -24,24 +24,22 @@ std::string count_text(double value, bool estimated) {
                                                   : with_commas(value);
 }
 
-/// Where no run finished, the most that one had reached.
-std::optional<double> most_reached(const Group& group, Figure figure) {
-  std::optional<double> most;
-  for (const Run* run : group.stopped) most = std::max(most, run->figures.*figure);
-  return most;
-}
+std::string prefix_of(const Mean& mean) { return mean.at_least ? "at least " : ""; }
 
 std::string count_cell(const Group& group, Figure figure) {
-  if (const auto mean = group.mean(figure)) return count_text(mean->value, group.estimated());
-  const auto most = figure == &Figures::solutions ? std::nullopt : most_reached(group, figure);
-  return most ? ">" + with_commas(*most) : "";
+  const auto mean = group.mean(figure);
+  return mean ? prefix_of(*mean) + count_text(mean->value, group.estimated()) : "";
+}
+
+std::string checks_cell(const Group& group) {
+  return group.counts_checks ? count_cell(group, &Figures::checks) : "not counted";
 }
 
 /// Probes seldom reach a solution, so an estimate of their number is shown only if it is firm.
 std::string solutions_cell(const Group& group) {
   const auto mean = group.mean(&Figures::solutions);
   const bool vague = group.estimated() && mean && mean->spread->low <= mean->value / 2;
-  return vague ? "" : count_cell(group, &Figures::solutions);
+  return vague || !group.stopped.empty() ? "" : count_cell(group, &Figures::solutions);
 }
 
 /// Generate and test fails only on whole candidates, so its failures and solutions are all of them.
@@ -49,15 +47,14 @@ std::string candidates_cell(const Group& group) {
   if (group.any().strategy != "generate") return "";
   const auto failures = group.mean(&Figures::failures);
   const auto solutions = group.mean(&Figures::solutions);
-  if (!failures || !solutions) return count_cell(group, &Figures::failures);
+  if (!failures || !solutions || failures->at_least) return count_cell(group, &Figures::failures);
   return count_text(failures->value + solutions->value, group.estimated());
 }
 
 std::string seconds_cell(const Group& group) {
   if (group.estimated()) return "";
-  if (const auto mean = group.mean(&Figures::seconds)) return fmt::format("{:.4f}", mean->value);
-  const auto most = most_reached(group, &Figures::seconds);
-  return most ? fmt::format(">{:.4f}", *most) : "";
+  const auto mean = group.mean(&Figures::seconds);
+  return mean ? fmt::format("{}{:.4f}", prefix_of(*mean), mean->value) : "";
 }
 
 std::string duration_cell(const Group& group) {
@@ -72,7 +69,7 @@ std::string error_cell(const Group& group) {
   return fmt::format("+-{:.1f}%", 100 * share);
 }
 
-std::string status_cell(const Group& group) {
+std::string outcomes_of(const Group& group) {
   const auto total = group.finished.size() + group.stopped.size();
   if (group.finished.empty()) return "hit the limit";
   if (!group.stopped.empty()) {
@@ -86,6 +83,12 @@ std::string status_cell(const Group& group) {
   return fmt::format("{} solved, {} infeasible", solved, std::ssize(group.finished) - solved);
 }
 
+std::string status_cell(const Group& group) {
+  if (group.left_out == 0) return outcomes_of(group);
+  return fmt::format("{}; without {} that others lack", outcomes_of(group),
+                     counted(static_cast<std::int64_t>(group.left_out), "run"));
+}
+
 /// Whether some size has several instances, so that rows go by the size and not by a name.
 bool mixes_instances(const Summary& summary) {
   for (const auto& [size, groups] : summary.groups) {
@@ -93,10 +96,7 @@ bool mixes_instances(const Summary& summary) {
       const auto other = [&first = group.any()](const Run* r) {
         return r->instance != first.instance;
       };
-      if (std::any_of(group.finished.begin(), group.finished.end(), other) ||
-          std::any_of(group.stopped.begin(), group.stopped.end(), other)) {
-        return true;
-      }
+      if (std::ranges::any_of(group.runs(), other)) return true;
     }
   }
   return false;
@@ -107,6 +107,7 @@ struct Column {
   std::function<std::string(const Group&)> cell;
   /// The column is left out if every cell is this.
   std::string dull;
+  bool names = false;
 };
 
 std::vector<Column> columns_for(const Summary& summary) {
@@ -122,20 +123,21 @@ std::vector<Column> columns_for(const Summary& summary) {
   };
   const auto goal = [](const Group& g) { return g.any().goal == Goal::all ? "all" : "first"; };
   return {
-      mixes_instances(summary) ? Column{summary.parameter, size}
-                               : Column{"instance", text(&Run::instance)},
-      {"model", text(&Run::formulation), "rows"},
-      {"strategy", text(&Run::strategy)},
-      {"var order", text(&Run::var_order), "input"},
-      {"value order", text(&Run::value_order), "min"},
-      {"goal", goal, "all"},
+      mixes_instances(summary) ? Column{summary.parameter, size, "", true}
+                               : Column{"instance", text(&Run::instance), "", true},
+      {"model", text(&Run::formulation), "rows", true},
+      {"strategy", text(&Run::strategy), "", true},
+      {"var order", text(&Run::var_order), "input", true},
+      {"value order", text(&Run::value_order), "min", true},
+      {"goal", goal, "all", true},
       {"runs", runs, "1"},
       {"solutions", solutions_cell},
       {"candidates", candidates_cell},
       {"nodes", count(&Figures::nodes)},
       {"error", error_cell},
       {"failures", count(&Figures::failures)},
-      {"checks", count(&Figures::checks)},
+      {"checks", checks_cell},
+      {"revisions", count(&Figures::revisions)},
       {"seconds", seconds_cell},
       {"time", duration_cell},
       {"status", status_cell},
@@ -144,8 +146,9 @@ std::vector<Column> columns_for(const Summary& summary) {
 
 }  // namespace
 
-std::vector<Row> table_rows(const Summary& summary) {
-  std::vector<Row> rows(1);
+RunTable table_rows(const Summary& summary) {
+  RunTable table{std::vector<Row>(1)};
+  auto& rows = table.rows;
   for (const Column& column : columns_for(summary)) {
     Row cells{column.heading};
     for (const auto& [size, groups] : summary.groups) {
@@ -153,10 +156,11 @@ std::vector<Row> table_rows(const Summary& summary) {
     }
     const auto dull = [&](const std::string& cell) { return cell.empty() || cell == column.dull; };
     if (std::all_of(cells.begin() + 1, cells.end(), dull)) continue;
+    table.name_columns += column.names ? 1 : 0;
     rows.resize(cells.size());
     for (std::size_t r = 0; r < cells.size(); ++r) rows[r].push_back(std::move(cells[r]));
   }
-  return rows;
+  return table;
 }
 
 }  // namespace ferz::lab::detail

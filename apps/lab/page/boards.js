@@ -87,11 +87,14 @@ function sudokuGrid(view, size, words) {
       (i % size === size - 1 || regions[i] !== regions[i + 1]) && 'right',
       (i + size >= cells.length || regions[i] !== regions[i + size]) && 'bottom',
     ];
+    cell.dataset.variable = String(i);
     cell.dataset.edges = edges.filter(Boolean).join(' ');
   });
   const show = drawChanged((scene, cell) => {
     showValues(cells[cell], scene, cell, words);
-    const filled = cells[cell].querySelector('.chosen, .forced') ? 'filled' : '';
+    // A cell keeps its small candidates for the step that removes one.
+    const settled = cells[cell].querySelector('.chosen, .forced') && !cells[cell].querySelector('.removed.fresh');
+    const filled = settled ? 'filled' : '';
     const given = scene.domains.assignment(cell)?.step.index === 0 ? 'given' : '';
     cells[cell].className = `${filled} ${given} ${roleOf(scene, cell)}`;
   });

@@ -6,12 +6,16 @@
  * @typedef {object} Dialect
  * @property {string} noun What a value is called.
  * @property {(variable: number) => string} variable
+ * @property {(variable: number) => string} name Its shortest name.
  * @property {(variable: number, value: number) => string} value Where the variable is understood.
  * @property {(variable: number, value: number) => string} option A value that might be taken.
  * @property {(variable: number, value: number) => string} choice A value that has been taken.
  * @property {(variable: number, value: number) => string} attempt The order to take it.
+ * @property {(variable: number, values: number[]) => [noun: string, written: string[]]} [shared] Values
+ *   that several variables have, if `noun` and `value` do not suit those.
  * @property {(a: Atom, b: Atom) => string} clash Why two choices clash, if that is plain to see.
  * @property {(variables: number[], value: number) => string} [options] One value of several variables.
+ * @property {(variables: number[]) => string} [constraint] The name of the only one that ties them all.
  * @property {(variables: number[]) => string} [rule] The rule that ties them all, if that is plain.
  */
 
@@ -45,16 +49,24 @@ function placementOf(view, size) {
 function plainDialect(view) {
   /** @param {number} variable */
   const name = (variable) => view.names[variable] ?? `x${variable + 1}`;
+  const symbols = (view.values ?? []).map((values) => new Map(values));
+  /** @type {Dialect['value']} */
+  const written = (variable, value) => symbols[variable]?.get(value) ?? String(value);
   /** @type {Dialect['option']} */
-  const equation = (variable, value) => `${name(variable)} = ${value}`;
+  const equation = (variable, value) => `${name(variable)} = ${written(variable, value)}`;
   return {
     noun: 'value',
     variable: (variable) => `variable ${name(variable)}`,
-    value: (_, value) => String(value),
+    name,
+    value: written,
     option: equation,
     choice: (variable, value) => `the choice ${equation(variable, value)}`,
     attempt: (variable, value) => `Try ${equation(variable, value)}`,
     clash: () => '',
+    constraint: (variables) => {
+      const tying = view.constraints?.filter(({ scope }) => variables.every((v) => scope.includes(v))) ?? [];
+      return tying.length === 1 && tying[0].name !== 'a constraint' ? tying[0].name : '';
+    },
   };
 }
 
@@ -74,10 +86,12 @@ function queensDialect(view, size) {
   return {
     noun: 'square',
     variable: (variable) => `${byRow ? 'row' : 'queen'} ${variable + 1}`,
+    name: (variable) => `${byRow ? 'row' : 'queen'} ${variable + 1}`,
     value: square,
     option: (v, value) => square(v, value) + (byRow ? '' : ` for queen ${v + 1}`),
     choice: (v, value) => `the queen on ${square(v, value)}`,
     attempt: (v, value) => `Place ${byRow ? 'a queen' : `queen ${v + 1}`} on ${square(v, value)}`,
+    shared: byRow ? (_, values) => ['column', values.map(columnName)] : undefined,
     clash(first, second) {
       const [a, b] = [place(first[0], first[2]), place(second[0], second[2])];
       if (a.row === b.row) return 'same row';
@@ -108,6 +122,7 @@ function sudokuDialect(view, size) {
   return {
     noun: 'candidate',
     variable: (cell) => `cell ${name(cell)}`,
+    name,
     value: symbol,
     option,
     choice: (cell, value) => `the ${option(cell, value)}`,
@@ -128,6 +143,7 @@ function graphDialect(view) {
   return {
     noun: 'colour',
     variable: name,
+    name: (v) => view.names[v] ?? String(v + 1),
     value: (_, value) => String(value),
     option: (v, value) => `colour ${value} for ${name(v)}`,
     options: (vs, value) => `colour ${value} for vertices ${listed(vs.map((v) => view.names[v] ?? String(v + 1)))}`,

@@ -47,8 +47,9 @@ function setAttributes(element, attributes) {
  */
 function roleOf({ step, domains, culprits }, variable) {
   if (domains.range(variable).size === 0) return 'empty';
-  if (culprits.has(variable)) return step.kind === 'fail' ? 'clash' : 'culprit';
-  return step.kind === 'decide' && step.facts[0].atom[0] === variable ? 'newest' : '';
+  if (culprits.has(variable)) return step.kind === 'fail' || step.kind === 'move' ? 'clash' : 'culprit';
+  const subject = step.kind === 'decide' || step.kind === 'move' ? step.facts[0].atom : step.arc ?? step.supposed;
+  return subject?.[0] === variable ? 'newest' : '';
 }
 
 /**
@@ -88,10 +89,22 @@ function drawChanged(draw) {
   return (scene) => scene.domains.facts.forEach((facts, variable) => {
     const newest = facts.at(-1);
     const fresh = newest?.step === scene.step;
-    const blamed = scene.culprits.has(variable) ? scene.step.kind : '';
+    const blamed = roleOf(scene, variable);
     const old = drawn[variable];
     if (old && old.newest === newest && old.fresh === fresh && old.blamed === blamed) return;
     drawn[variable] = { newest, fresh, blamed };
     draw(scene, variable);
   });
+}
+
+/**
+ * @param {Element} parent
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function addShape(parent, tag, attributes, text = '') {
+  const shape = parent.appendChild(document.createElementNS('http://www.w3.org/2000/svg', tag));
+  setAttributes(shape, attributes);
+  shape.textContent = text;
+  return shape;
 }

@@ -30,8 +30,12 @@ class Narrator {
   /**
    * @param {Search} search
    * @param {Dialect} words
+   * @param {View} view
    */
-  constructor(search, words) {
+  constructor(search, words, view) {
+    const groups = view.constraints?.filter(({ differ }) => differ) ?? [];
+    /** @param {number[]} variables */
+    this.mustDiffer = (variables) => groups.some(({ scope }) => variables.every((v) => scope.includes(v)));
     this.search = search;
     this.words = words;
   }
@@ -45,6 +49,13 @@ class Narrator {
       case 'start': return `The start: nothing has been tried yet.${this.givens(step)}`;
       case 'decide': return this.decision(step.facts[0]);
       case 'prune': return `${this.pruning(step.facts)}.`;
+      case 'revise': return this.revision(step);
+      case 'suppose': return this.supposition(step);
+      case 'move': return this.move(step);
+      case 'again': return this.newPass(step);
+      case 'skip':
+        return `Another ${this.words.noun} for ${this.words.variable(step.undone[0][0])} would be one ` +
+          `discrepancy more than this pass allows, so it is left for the next.`;
       case 'fail': return `${this.failure(step)}. A dead end.`;
       case 'backtrack': return this.retreat(step);
       case 'solution': return `Solution ${step.totals.solutions}: every constraint holds.`;
@@ -64,10 +75,16 @@ class Narrator {
     const assignment = domains.assignment(variable);
     if (assignment && (!fact || fact === assignment)) {
       const origin = assignment.cause === 'decision'
-        ? `was the choice of node ${assignment.step.node.number}` : 'is given';
+        ? `was the choice of ${this.search.repairs ? 'move' : 'node'} ${assignment.step.node.number}` : 'is given';
       return `${capitalised(this.choice(assignment.atom))} ${origin}.`;
     }
     if (!fact) return `Nothing has ruled out ${option}.`;
+    if (isRenaming(fact)) {
+      const tried = domains.facts[variable].filter((other) =>
+        other.cause === 'refutation' && !isRenaming(other) && other.step.index < fact.step.index).at(-1);
+      const twin = tried ? `${this.words.noun} ${this.words.value(variable, tried.atom[2])}` : 'one';
+      return `${capitalised(option)} was never tried: it is interchangeable with ${twin}, which was.`;
+    }
     if (fact.cause === 'refutation') return `The search has been through ${option} already.`;
     return `${this.pruning([{ ...fact, atom: [variable, '!=', value] }])}.`;
   }
@@ -118,14 +135,17 @@ class Narrator {
    * @param {Fact} fact
    */
   agent(fact) {
-    if (fact.cause === 'refutation') return 'Unused values are all alike, so this also rules out';
+    if (fact.cause === 'refutation') return `Unused ${this.words.noun}s are interchangeable, so this also rules out`;
     if (fact.cause === 'premise' && fact.step.totals.solutions > 0) {
       return 'The need to beat the last solution rules out';
     }
+    if (fact.step.supposed) return 'Arc consistency fails on that supposition, which rules out';
     const causes = outsideCauses(fact);
     const [variable, ...more] = variablesOf(causes);
     if (variable === undefined) return 'The problem itself rules out';
     if (more.length > 0) {
+      const hall = this.hallSet(fact, [variable, ...more]);
+      if (hall) return `${hall}, which rules out`;
       const rule = this.words.rule?.([variable, ...more, fact.atom[0]]);
       return rule ? `${rule}, which rules out` : `Together, ${this.culprits(causes)} rule out`;
     }
@@ -138,6 +158,25 @@ class Narrator {
     const left = listed(past.values(variable).map((value) => this.words.value(variable, value)));
     const [plural, which] = size > 1 ? ['s', 'and each'] : ['', 'which'];
     return `${capitalised(name)} has only the ${this.words.noun}${plural} ${left} left, ${which} rules out`;
+  }
+
+  /**
+   * Says so if some variables have only as many values as they are, and the fact takes just such
+   * values from another.
+   * @param {Fact} fact
+   * @param {number[]} variables
+   */
+  hallSet({ atom, below, step }, variables) {
+    if (step.arc || !this.mustDiffer([atom[0], ...variables])) return '';
+    const past = new Domains(this.search.start, below);
+    if ([atom[0], ...variables].some((v) => past.range(v).size > 256)) return '';
+    const values = [...new Set(variables.flatMap((v) => past.values(v)))].sort((a, b) => a - b);
+    const lost = past.values(atom[0]).filter((value) => !admits(atom, value));
+    if (values.length !== variables.length || !lost.every((value) => values.includes(value))) return '';
+    const who = listed(variables.sort((a, b) => a - b).map(this.words.variable));
+    const [noun, written] = this.words.shared?.(variables[0], values) ??
+      [this.words.noun, values.map((value) => this.words.value(variables[0], value))];
+    return `${capitalised(who)} need all of the ${noun}s ${listed(written)} between them: a Hall set`;
   }
 
   /**
@@ -154,7 +193,45 @@ class Narrator {
     const { atom, because } = facts[0];
     const oneOnOne = facts.length === 1 && atom[1] === '!=' && because.length === 1;
     const note = oneOnOne && because[0][1] === '=' ? this.clashNote(because[0], atom) : '';
-    return `${this.agent(facts[0])} ${this.losses(facts)}${note}`;
+    const rule = because.length > 0 && !facts[0].step.supposed && this.words.constraint?.(
+      variablesOf([...because, ...facts.map((fact) => fact.atom)]));
+    return `${this.agent(facts[0])} ${this.losses(facts)}${rule ? ` (${rule})` : note}`;
+  }
+
+  /** @param {Step} step */
+  revision({ arc, index }) {
+    const [mine, theirs] = (arc ?? []).map(this.words.variable);
+    const verdict = this.search.steps[index + 1].arc === arc ? 'Not all have one' : 'All have one';
+    return `Revise ${mine} against ${theirs}: each of its ${this.words.noun}s needs a support there. ${verdict}.`;
+  }
+
+  /** @param {Step} step */
+  supposition({ supposed, index }) {
+    const [variable, , value] = /** @type {Atom} */ (supposed);
+    const fails = this.search.steps[index + 1].supposed === supposed;
+    return `Suppose ${this.words.option(variable, value)}, and make all arcs consistent: ` +
+      `${fails ? 'some' : 'no'} variable is left without a ${this.words.noun}.`;
+  }
+
+  /** @param {Step} step */
+  move({ facts: [{ atom, below }], because, broken, node }) {
+    const [variable, , value] = atom;
+    const old = new Domains(this.search.start, below).facts[variable].find(({ step }) => step.kind === 'move');
+    const name = capitalised(this.words.variable(variable));
+    const why = old ? `${name} is in conflict` : `${name} has no ${this.words.noun} yet`;
+    const written = this.words.value(variable, value);
+    const deed = old?.atom[2] === value ? `It stays at ${written}` : `It takes ${written}`;
+    const others = listed([...new Set(because.map((clash) => this.choice(clash)))]);
+    return `Move ${node.number.toLocaleString('en-GB')}. ${why}. ${deed}, where it breaks ` +
+      `${others ? `the fewest constraints, with ${others}` : 'no constraint'}. Broken in all: ${broken}.`;
+  }
+
+  /** @param {Step} step */
+  newPass({ discrepancies }) {
+    if (discrepancies === undefined) return 'Start over, and forget all that has been tried.';
+    if (discrepancies === 0) return 'The first pass follows the value order, with no discrepancy.';
+    const times = discrepancies === 1 ? 'once' : `${discrepancies} times`;
+    return `Start over. In this pass a path may leave the value order ${times}.`;
   }
 
   /** @param {Step} step */
@@ -204,6 +281,7 @@ class Narrator {
     const [target, ...skipped] = step.undone.map((atom) => this.choice(atom));
     const before = this.search.steps[step.index - 1];
     if (step.learnt) return this.lesson(step.learnt, [target, ...skipped]);
+    if (before.kind === 'skip') return `Take back ${target}.`;
     if (!['fail', 'solution', 'backtrack'].includes(before.kind)) {
       return `Restart: take back ${listed([target, ...skipped])}.`;
     }
@@ -240,13 +318,28 @@ class Narrator {
 
   /** @param {Step} step */
   ending({ index, totals }) {
-    const found = `${counted(totals.solutions, 'solution')} in ${counted(totals.nodes, 'node')}`;
-    const end = this.search.end;
+    const { end, repairs, steps } = this.search;
+    const found = `${counted(totals.solutions, 'solution')} in ${counted(totals.nodes, repairs ? 'move' : 'node')}`;
     if (end?.reason === 'cut') {
-      return `The trace is cut here, after ${counted(end.events, 'event')}, with ${found} so far.`;
+      return `The trace is cut here, after ${counted(end.events, 'event')}, with ${found} so far.${this.count()}`;
     }
-    if (end?.reason === 'exhausted') return `No branch is left that could help. The end: ${found}.`;
-    const atSolution = this.search.steps[index - 1].kind === 'solution';
-    return `The search ${atSolution ? 'stops at this solution' : 'was stopped'}: ${found}.`;
+    if (end?.reason === 'exhausted') return `No branch is left that could help. The end: ${found}.${this.count()}`;
+    if (steps[index - 1].kind === 'solution') return `The search stops at this solution: ${found}.`;
+    return totals.nodes > 0 ? `The search was stopped: ${found}.` : 'The end: no decision was taken.';
+  }
+
+  /** How the count of the command follows from the solutions of the search, where the two differ. */
+  count() {
+    const { count, weights, symmetries } = this.search.end ?? {};
+    if (count === undefined) return '';
+    /** @param {string | number} number */
+    const grouped = (number) => BigInt(number).toLocaleString('en-GB');
+    if (symmetries !== undefined) {
+      return ` Solutions that one of the ${symmetries} symmetries turns into each other are one class, ` +
+        `so the count is ${grouped(count)}.`;
+    }
+    const terms = Object.entries(weights ?? {}).map(([weight, times]) => `${grouped(times)} × ${grouped(weight)}`);
+    return ` Each stands for all its renamings of the interchangeable ${this.words.noun}s, ` +
+      `so the count is ${terms.join(' + ')} = ${grouped(count)}.`;
   }
 }

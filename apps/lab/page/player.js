@@ -36,6 +36,14 @@ function control(id, type) {
   return element;
 }
 
+/**
+ * Whether a step goes back past the latest decision, because that is not to blame.
+ * @param {Step} step
+ */
+function isBackjump({ kind, undone, because, learnt }) {
+  return kind === 'backtrack' && undone.length > 1 && (because.length > 0 || learnt !== undefined);
+}
+
 /** The controls, which move every pane. */
 class Player {
   /** @param {{view: View, searches: Search[]}} trace */
@@ -49,18 +57,29 @@ class Player {
     this.position = 0;
     /** The request for the next frame, while playing. */
     this.playing = 0;
+    this.addressTimer = 0;
     this.panes = searches.map((search) =>
       new Pane(main, view, search, (node) => this.jump(nodeStarts[node.number])));
     this.scrubber = control('scrubber', HTMLInputElement);
     this.scrubber.max = String(this.lastPosition);
     this.scrubber.addEventListener('input', () => this.jump(this.scrubber.valueAsNumber));
     this.speed = control('speed', HTMLSelectElement);
+    this.view = view;
+    /** @type {Graph | null} */
+    this.network = null;
+    control('network', HTMLButtonElement).hidden = !view.constraints;
+    control('jump', HTMLButtonElement).hidden = !searches.some((search) => search.steps.some(isBackjump));
+    if (view.kind === 'table' && searches.some(({ arcs }) => arcs.length > 0)) this.toggleNetwork();
     this.listen();
-    this.setPlaying(false);
-    this.show(0);
+    this.followAddress();
   }
 
   listen() {
+    /** @param {Step} step */
+    const isFailure = ({ kind }) => kind === 'fail';
+    /** @param {Step} step */
+    const isSolution = ({ kind }) => kind === 'solution';
+    addEventListener('hashchange', () => this.followAddress());
     /** @type {Record<string, () => void>} By the id of a button. */
     const buttons = {
       first: () => this.jump(0),
@@ -68,8 +87,10 @@ class Player {
       play: () => this.setPlaying(!this.playing),
       forward: () => this.jump(this.position + 1),
       last: () => this.jump(this.lastPosition),
-      failure: () => this.seek('fail', 1),
-      solution: () => this.seek('solution', 1),
+      failure: () => this.seek(isFailure, 1),
+      jump: () => this.seek(isBackjump, 1),
+      solution: () => this.seek(isSolution, 1),
+      network: () => this.toggleNetwork(),
       whole: () => this.toggleWholeTree(),
     };
     for (const [id, act] of Object.entries(buttons)) control(id, HTMLButtonElement).addEventListener('click', act);
@@ -78,7 +99,8 @@ class Player {
     const keys = {
       Home: buttons.first, ArrowLeft: buttons.back, ' ': buttons.play, ArrowRight: buttons.forward,
       End: buttons.last, f: buttons.failure, s: buttons.solution, t: buttons.whole,
-      F: () => this.seek('fail', -1), S: () => this.seek('solution', -1),
+      j: buttons.jump, n: buttons.network,
+      F: () => this.seek(isFailure, -1), J: () => this.seek(isBackjump, -1), S: () => this.seek(isSolution, -1),
       '+': () => this.changeSpeed(1), '=': () => this.changeSpeed(1), '-': () => this.changeSpeed(-1),
     };
     document.addEventListener('keydown', (event) => {
@@ -100,18 +122,28 @@ class Player {
 
   /** @param {number} position */
   jump(position) {
-    this.setPlaying(false);
     this.show(position);
+    this.setPlaying(false);
+  }
+
+  followAddress() {
+    this.jump(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+  }
+
+  /** Browsers allow only so many changes of address a second, so it waits for a pause. */
+  updateAddress() {
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, '', `#step=${this.position}`), 100);
   }
 
   /**
-   * Goes to the nearest position at which some search comes to a step of this kind, or to the end.
-   * @param {Step['kind']} kind
+   * Goes to the nearest position at which some search comes to such a step, or to the end.
+   * @param {(step: Step) => boolean} isWanted
    * @param {1 | -1} direction
    */
-  seek(kind, direction) {
+  seek(isWanted, direction) {
     let at = this.position + direction;
-    const arrives = () => this.steps.some((steps) => steps[at].kind === kind && steps[at - 1] !== steps[at]);
+    const arrives = () => this.steps.some((steps) => isWanted(steps[at]) && steps[at - 1] !== steps[at]);
     while (at > 0 && at < this.lastPosition && !arrives()) at += direction;
     this.jump(at);
   }
@@ -123,7 +155,7 @@ class Player {
     control('play', HTMLButtonElement).textContent = playing ? 'Pause' : 'Play';
     // A screen reader could not keep up with play.
     for (const { story } of this.panes) story.setAttribute('aria-live', playing ? 'off' : 'polite');
-    if (!playing) return;
+    if (!playing) return this.updateAddress();
     if (this.position === this.lastPosition) this.show(0);
     let before = performance.now();
     let due = 1;
@@ -146,9 +178,23 @@ class Player {
     speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + change, 0), speed.length - 1);
   }
 
+  /** @param {string} id */
+  toggle(id) {
+    const button = control(id, HTMLButtonElement);
+    const pressed = button.getAttribute('aria-pressed') !== 'true';
+    button.setAttribute('aria-pressed', String(pressed));
+    return pressed;
+  }
+
+  toggleNetwork() {
+    if (!this.view.constraints) return;
+    this.network ??= networkOf(this.view.constraints, this.panes[0].search.start.domains.length);
+    const shown = this.toggle('network') ? this.network : null;
+    for (const pane of this.panes) pane.setNetwork(shown);
+  }
+
   toggleWholeTree() {
-    const whole = !this.panes[0].tree.whole;
-    control('whole', HTMLButtonElement).setAttribute('aria-pressed', String(whole));
+    const whole = this.toggle('whole');
     for (const { tree } of this.panes) {
       tree.whole = whole;
       tree.show(tree.step);

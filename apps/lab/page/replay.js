@@ -15,6 +15,8 @@
  * @property {number[]} regions
  * @property {[number, number][]} positions
  * @property {[number, number][]} edges
+ * @property {[value: number, written: string][][]} [values]
+ * @property {{name: string, scope: number[], differ?: true}[]} [constraints]
  */
 
 /**
@@ -26,14 +28,30 @@
  * @property {string} [label]
  * @property {boolean} two_way
  * @property {[number, number][]} domains
+ * @property {number[][]} declared Not in the file: the values of `View.values`.
  */
 
 /** @typedef {{event: 'decide', atom: Atom, depth: number, checks?: number}} Decide */
 /** @typedef {{event: 'prune', atom: Atom, cause: Cause, because: Atom[]}} Prune */
 /** @typedef {{event: 'fail', atom?: Atom, cause: Cause, because: Atom[]}} Fail */
 /** @typedef {{event: 'backtrack', depth: number, because?: Atom[], learnt?: Atom[]}} Backtrack */
-/** @typedef {{event: 'end', reason: 'exhausted' | 'stopped' | 'cut', events: number}} End */
-/** @typedef {Decide | Prune | Fail | Backtrack | {event: 'solution'} | End} SearchEvent */
+/** @typedef {[variable: number, against: number]} Arc */
+/** @typedef {{event: 'enqueue', arcs: Arc[]} | {event: 'revise', arc: Arc} | {event: 'suppose', atom: Atom}} Work */
+/** @typedef {{event: 'again', discrepancies?: number} | {event: 'skip'}} Pass */
+/** @typedef {{event: 'move', atom: Atom, because: Atom[], broken: number, checks: number}} Move */
+
+/**
+ * @typedef {object} End
+ * @property {'end'} event
+ * @property {'exhausted' | 'stopped' | 'cut'} reason
+ * @property {number} events
+ * @property {number} [checks]
+ * @property {string} [count]
+ * @property {Record<string, number>} [weights]
+ * @property {number} [symmetries]
+ */
+
+/** @typedef {Decide | Prune | Fail | Backtrack | Work | Pass | Move | {event: 'solution'} | End} SearchEvent */
 
 /**
  * Something that became true, on top of the facts `below` it.
@@ -63,14 +81,20 @@
 /**
  * @typedef {object} Step
  * @property {number} index
- * @property {'start' | SearchEvent['event']} kind
+ * @property {'start' | Exclude<SearchEvent['event'], 'enqueue'>} kind
  * @property {Fact[]} facts What it adds to the trail.
  * @property {Atom[]} because
  * @property {Atom[]} undone The decisions that it takes back, oldest first.
  * @property {Atom[]} [learnt] Atoms that it has found cannot all hold.
  * @property {Fact | null} trail
  * @property {TreeNode} node
- * @property {{nodes: number, failures: number, solutions: number, checks: number}} totals
+ * @property {Arc} [arc] The arc that it revises, or that its pruning came from.
+ * @property {Atom} [supposed] The same for a value under singleton consistency.
+ * @property {number} [broken] After a move: how many constraints are broken.
+ * @property {number} [discrepancies] How many this pass allows.
+ * @property {{head: number, fresh: number, tail: number}} queue Places in the search's `arcs`: the
+ *   first that waits, the first that this step added, and the end.
+ * @property {{nodes: number, failures: number, solutions: number, checks: number, revisions: number}} totals
  */
 
 /**
@@ -111,6 +135,17 @@ function givensFirst(events) {
   return [...stated, ...inferred, ...events.slice(rootEnd)];
 }
 
+/**
+ * Whether an event only removes a value that its variable was not declared with.
+ * @param {Start} start
+ * @param {SearchEvent} event
+ */
+function closesGap({ declared }, event) {
+  if (event.event !== 'prune' || event.atom[1] !== '!=') return false;
+  const values = declared[event.atom[0]] ?? [];
+  return values.length > 0 && !values.includes(event.atom[2]);
+}
+
 class Search {
   /**
    * @param {Start} start
@@ -126,11 +161,18 @@ class Search {
     this.end = null;
     /** @type {Step[]} */
     this.steps = [];
+    /** @type {Arc[]} All that ever joined the queue, in order. */
+    this.arcs = [];
+    /** Whether it moves from one whole assignment to another, and has no tree. */
+    this.repairs = events.some(({ event }) => event === 'move');
+    /** @type {Step | null} The last step before the first node. */
+    this.rootEnd = null;
     this.steps.push({
       index: 0, kind: 'start', facts: [], because: [], undone: [], trail: null,
-      node: this.addNode(null, null), totals: { nodes: 0, failures: 0, solutions: 0, checks: 0 },
+      node: this.addNode(null, null), queue: { head: 0, fresh: 0, tail: 0 },
+      totals: { nodes: 0, failures: 0, solutions: 0, checks: 0, revisions: 0 },
     });
-    for (const event of givensFirst(events)) this.add(event);
+    for (const event of givensFirst(events.filter((one) => !closesGap(start, one)))) this.add(event);
   }
 
   get last() {
@@ -143,6 +185,14 @@ class Search {
       case 'decide': return this.decide(event);
       case 'prune': return this.prune(event);
       case 'backtrack': return this.backtrack(event);
+      case 'enqueue': return this.enqueue(event.arcs);
+      case 'revise': return this.revise(event.arc);
+      case 'move': return this.move(event);
+      case 'again': return this.startOver(event.discrepancies);
+      case 'skip': return this.skip();
+      case 'suppose':
+        this.addStep('suppose').supposed = event.atom;
+        return;
       case 'solution': return this.closeNode('solution', 'solutions');
       case 'fail':
         this.closeNode('fail', 'failures');
@@ -151,7 +201,7 @@ class Search {
         return;
       case 'end':
         this.end = event;
-        this.addStep('end');
+        this.addStep('end').totals = { ...this.last.totals, checks: event.checks ?? this.last.totals.checks };
         this.layTree();
     }
   }
@@ -159,6 +209,7 @@ class Search {
   /** @param {Decide} event */
   decide({ atom, depth, checks }) {
     const before = this.last;
+    this.rootEnd ??= before;
     const opensLevel = depth > this.levels.length;
     if (opensLevel) this.levels.push({ decision: atom, before });
     const node = this.addNode(before.node, atom);
@@ -174,9 +225,44 @@ class Search {
     const crossesOut = kind === 'backtrack' && event.cause === 'refutation';
     if (crossesOut && String(facts[0]?.atom) === String(event.atom)) return;
     const isGiven = kind === 'start' && event.because.length === 0;
-    const isAlike = kind === 'prune' && blameOf(facts[0]) === blameOf(event);
+    const isAlike = kind === 'prune' && !this.last.supposed && blameOf(facts[0]) === blameOf(event);
     if (!isGiven && !isAlike) this.addStep('prune').because = outsideCauses(event);
     this.addFact(event.atom, event.cause, event.because);
+  }
+
+  /** @param {Arc[]} arcs */
+  enqueue(arcs) {
+    for (const arc of arcs) this.arcs.push(arc);
+    this.last.queue.tail = this.arcs.length;
+  }
+
+  /** @param {Arc} arc */
+  revise(arc) {
+    const step = this.addStep('revise');
+    step.arc = arc;
+    step.queue.head += 1;
+    step.totals = { ...step.totals, revisions: step.totals.revisions + 1 };
+  }
+
+  /** @param {Move} event */
+  move({ atom, because, broken, checks }) {
+    this.rootEnd ??= this.last;
+    const node = this.addNode(this.nodes[0], atom);
+    const step = Object.assign(this.addStep('move'), { node, because, broken });
+    step.totals = { ...step.totals, nodes: node.number, checks };
+    this.addFact(atom, 'decision', because);
+  }
+
+  /** @param {number | undefined} discrepancies */
+  startOver(discrepancies) {
+    const { trail, node } = this.rootEnd ??= this.last;
+    this.levels = [];
+    Object.assign(this.addStep('again'), { trail, node, discrepancies });
+  }
+
+  skip() {
+    const { undone } = this.last;
+    this.addStep('skip').undone = undone;
   }
 
   /** @param {Backtrack} event */
@@ -209,9 +295,12 @@ class Search {
 
   /** @param {Step['kind']} kind */
   addStep(kind) {
-    const { trail, node, totals } = this.last;
+    const before = this.last;
+    const { trail, node, totals, discrepancies, queue: { head, tail } } = before;
+    // A failure leaves arcs in the queue, which the next step drops.
+    const queue = { head: before.kind === 'fail' ? tail : head, fresh: tail, tail };
     const index = this.steps.length;
-    this.steps.push({ index, kind, facts: [], because: [], undone: [], trail, node, totals });
+    this.steps.push({ index, kind, facts: [], because: [], undone: [], trail, node, totals, discrepancies, queue });
     return this.last;
   }
 
@@ -222,6 +311,11 @@ class Search {
    */
   addFact(atom, cause, because) {
     const step = this.last;
+    if (step.kind === 'prune' || step.kind === 'fail') {
+      const { arc, supposed } = this.steps[step.index - 1];
+      if (arc?.[0] === atom[0] && variablesOf(because).includes(arc[1])) step.arc = arc;
+      if (supposed?.[0] === atom[0] && supposed[2] === atom[2]) step.supposed = supposed;
+    }
     step.trail = { atom, cause, because, below: step.trail, step };
     step.facts.push(step.trail);
   }
@@ -276,6 +370,8 @@ function readTrace(text) {
     if (event.event === 'start') records.push({ start: event, events: [] });
     else records[records.length - 1].events.push(event);
   }
-  const searches = records.map(({ start, events }) => new Search(start, events));
-  return { view: JSON.parse(first), searches };
+  /** @type {View} */
+  const view = JSON.parse(first);
+  const declared = (view.values ?? []).map((values) => values.map(([value]) => value));
+  return { view, searches: records.map(({ start, events }) => new Search({ ...start, declared }, events)) };
 }

@@ -2,28 +2,25 @@
 
 /**
  * A row for each variable. A domain that is too wide to list is shown by its bounds.
- * @param {View} view
  * @param {Start} start
  * @param {Dialect} words
  * @returns {Picture}
  */
-function domainTable(view, start, words) {
+function domainTable(start, words) {
   const mostListed = 64;
   const element = document.createElement('div');
   element.className = 'domains';
   const table = addElement(element, 'table');
   const rows = start.domains.map((_, variable) => {
     const row = addElement(table, 'tr');
-    const plainName = view.names[variable] ?? `x${variable + 1}`;
-    addElement(row, 'th', '', view.kind === 'table' ? plainName : words.variable(variable));
+    addElement(row, 'th', '', words.name(variable));
     return { row, values: addElement(row, 'td') };
   });
 
   const showRows = drawChanged((scene, variable) => {
     const { row, values } = rows[variable];
     row.className = roleOf(scene, variable);
-    const [first, last] = start.domains[variable];
-    if (last - first < mostListed) return showValues(values, scene, variable, words);
+    if (firstValues(start, variable, mostListed).length > 0) return showValues(values, scene, variable, words);
     const { min, max, holes, size } = scene.domains.range(variable);
     const [low, high] = [words.value(variable, min), words.value(variable, max)];
     const gaps = listed([...holes].sort((a, b) => a - b).map((hole) => words.value(variable, hole)));

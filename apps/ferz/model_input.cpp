@@ -1,0 +1,25 @@
+#include "apps/ferz/model_input.hpp"
+
+#include <filesystem>
+
+#include "problems/common/detail/whole_text.hpp"
+
+namespace ferz::cli {
+
+text::Problem read_text_problem(const std::string& path) {
+  constexpr std::size_t longest_line = std::size_t{4} << 20;
+  Input input(path);
+  return text::read_problem(input.lines(longest_line));
+}
+
+flatzinc::Problem read_named_flatzinc(const std::string& path) {
+  constexpr std::size_t most_bytes = std::size_t{256} << 20;
+  const auto beside = std::filesystem::path(path).replace_extension(".ozn");
+  std::string output_model;
+  if (path != "-" && is_regular_file(beside))
+    output_model = whole_text(Input(beside).lines(most_bytes), most_bytes, ".ozn");
+  Input input(path);
+  return flatzinc::read_problem(input.stream(), input.name(), output_model);
+}
+
+}  // namespace ferz::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "apps/ferz/console.hpp"
+#include "apps/flatzinc/problem.hpp"
+#include "apps/text/problem.hpp"
+
+namespace ferz::cli {
+
+// Users' own models, from a file or from standard input.
+
+text::Problem read_text_problem(const std::string& path);
+
+/// With the variables and names of its author, and the enums of the `.ozn` file beside it.
+flatzinc::Problem read_named_flatzinc(const std::string& path);
+
+}  // namespace ferz::cli
