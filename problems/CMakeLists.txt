@@ -6,7 +6,7 @@ list(FILTER headers EXCLUDE REGEX "/detail/[^/]*$")
 # calendars, and the readers of the wordy graph formats.
 set(cold ${sources})
 list(FILTER cold INCLUDE REGEX
-     "/timetable/(detail/)?[^/]*$|/(picture|calendar[a-z_]*|dot|gml|node_link|xml_graphs)\\.cpp$")
+     "/timetable/(detail/)?[^/]*$|/([a-z_]*picture|drawing|words|calendar[a-z_]*|dot|gml|node_link|xml_graphs)\\.cpp$")
 list(REMOVE_ITEM sources ${cold})
 add_library(ferz_cold OBJECT ${cold})
 set_target_properties(ferz_cold PROPERTIES POSITION_INDEPENDENT_CODE ON)

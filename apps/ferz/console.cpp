@@ -82,7 +82,9 @@ Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : p
   if (path != "-") file_ = open_input(path);
 }
 
-std::istream& Input::stream() { return file_.is_open() ? file_ : std::cin; }
+std::istream& Input::stream() {
+  if (text_) return *text_;
+ return file_.is_open() ? file_ : std::cin; }
 
 Lines& Input::lines(std::size_t max_length) {
   return lines_ ? *lines_ : lines_.emplace(stream(), name_, max_length);

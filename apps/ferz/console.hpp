@@ -5,6 +5,7 @@
 #include <fstream>
 #include <istream>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -43,6 +44,8 @@ void outlast_repeated_interrupts();
 class Input {
  public:
   explicit Input(const std::string& path);
+  /// Text that stands in for a file.
+  Input(std::string name, const std::string& contents) : name_(std::move(name)), text_(contents) {}
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
@@ -56,6 +59,7 @@ class Input {
  private:
   std::string name_;
   std::ifstream file_;
+  std::optional<std::istringstream> text_;
   std::optional<Lines> lines_;
 };
 

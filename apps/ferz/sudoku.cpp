@@ -5,6 +5,7 @@
 #include "apps/ferz/long_flags.hpp"
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/sudoku_logic.hpp"
 #include "apps/ferz/sudoku_shape.hpp"
 #include "apps/ferz/tracing.hpp"
 #include "apps/ferz/views.hpp"
@@ -18,6 +19,15 @@
 
 namespace ferz::cli {
 namespace {
+
+constexpr std::array grades{sudoku::Grade::easy,   sudoku::Grade::medium, sudoku::Grade::hard,
+                            sudoku::Grade::expert, sudoku::Grade::master, sudoku::Grade::extreme};
+
+std::string grade_names() {
+  std::string names;
+  for (const auto grade : grades) (names += names.empty() ? "" : ", ") += name(grade);
+  return names;
+}
 
 class SudokuCommand {
  public:
@@ -33,7 +43,9 @@ class SudokuCommand {
     std::uint64_t last_now : 1;
   };
 
+  [[nodiscard]] sudoku::Style style() const;
   Exit generate(Output& output);
+  void open_input();
   Exit answer_file(Output& output);
   Exit count_long(Output& output);
   csp::Batch::Supply supply(csp::Job& job);
@@ -52,7 +64,11 @@ class SudokuCommand {
   bool unique_ = false;
   bool as_board_ = false;
   std::optional<std::string> svg_;
+  std::optional<std::string> difficulty_;
+  bool symmetric_ = false;
+  std::optional<std::string> sheet_;
   SudokuShape shape_;
+  SudokuLogic logic_;
 
   std::optional<Input> input_;
   std::optional<sudoku::Reader> reader_;
@@ -76,14 +92,19 @@ void SudokuCommand::add_flags(CLI::App& command) {
   auto* count = command.add_flag("--count", count_, "Each puzzle's number of solutions");
   auto* unique = command.add_flag("--unique", unique_, "unique, multiple or none for each puzzle");
   auto* board = command.add_flag("--board", as_board_, "Print grids, with the givens in brackets");
-  auto* svg = writes(command.add_option("--svg", svg_, "Draw the first solution"), svg_output());
+  auto* svg = writes(command.add_option("--svg", svg_, "Draw the first solution, or its steps"), svg_output());
   shape_.add_flags(command);
-  add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
+  auto* generate = add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
       ->excludes(file, count, unique);
+  command.add_option("--difficulty", difficulty_, "Of this grade: " + grade_names())->type_name("GRADE")->needs(generate);
+  command.add_flag("--symmetric", symmetric_, "With clues that a half turn keeps in place")->needs(generate);
+  writes(command.add_option("--sheet", sheet_, "Write them and their solutions as a page to print"),
+         {"a page (.html)", {".html", ".htm"}})->needs(generate);
   count->excludes(unique, board, svg);
   unique->excludes(board, svg);
   settings_.add_to(command);
   long_flags_.add_to(command);
+  logic_.add_flags(command);
   command.get_option("--trace")->excludes("--generate");
   command.footer(R"(Prints one line for each puzzle: its solution, "no solution" or "invalid".
 
@@ -91,20 +112,35 @@ Examples:
   ferz sudoku puzzles.txt
   ferz sudoku --generate 1 --seed 7 | ferz sudoku - --board
   ferz sudoku puzzles.csv --unique
+  ferz sudoku puzzle.txt --hint --svg hint.svg
+  ferz sudoku --cages killer.txt --board
+  ferz sudoku --generate 4 --difficulty hard --symmetric --sheet puzzles.html
   ferz sudoku --generate 1 --size 16 --svg puzzle.svg)");
 }
 
 Exit SudokuCommand::run(Output& output) {
   // A stream of puzzles is not shared among processes.
   if (is_follower() && !long_flags_.given()) return Exit::answered;
-  if (!file_ && !generate_)
+  if (!file_ && !generate_ && !shape_.cage_file())
     throw Error("name a file of puzzles, or - for standard input, or --generate");
   if (settings_.trace) check_trace_file(settings_);
   shape_.read_flags();
   return generate_ ? generate(output) : answer_file(output);
 }
 
+sudoku::Style SudokuCommand::style() const {
+  if (!difficulty_) return {.symmetric = symmetric_};
+  for (const auto grade : grades) {
+    if (name(grade) == lower_case(*difficulty_)) return {grade, symmetric_};
+  }
+  throw Error(fmt::format("unknown difficulty {}: choose from {}", quote(*difficulty_), grade_names()));
+}
+
 Exit SudokuCommand::generate(Output& output) {
+  constexpr std::uint64_t most_on_sheet = 1000;
+  if (sheet_ && *generate_ > most_on_sheet)
+    throw Error(fmt::format("--sheet takes at most {} puzzles", most_on_sheet));
+  const sudoku::Style wanted = style();
   shape_.set_size(shape_.size.value_or(9));
   const auto alphabet = shape_.alphabet.value_or(sudoku::Alphabet::usual(*shape_.size));
   if (*shape_.size > 16 && !settings_.time_limit) {
@@ -114,14 +150,23 @@ Exit SudokuCommand::generate(Output& output) {
   sudoku::Generator generator(*shape_.layout, settings_.options());
   method_.method = generator.stats().method;
   bool complete = true;
+  std::vector<sudoku::Generated> kept;
   for (Progress progress(settings_.time_limit); complete && printed_ < *generate_;) {
-    const auto made = generator.next();
+    const auto made = generator.next(wanted);
     complete = made && made->minimal;
     if (!made || (!complete && printed_ > 0)) break;
-    print_grid(alphabet, made->puzzle, made->puzzle, {{"minimal", made->minimal}}, output);
+    Json about = Json::object();
+    if (wanted.grade) about["grade"] = name(*wanted.grade);
+    if (!wanted.grade && !wanted.symmetric) about["minimal"] = made->minimal;
+    print_grid(alphabet, made->puzzle, made->puzzle, about, output);
+    if (sheet_) kept.push_back(*made);
     progress.set_share(static_cast<double>(printed_) / static_cast<double>(*generate_));
   }
   output.flush();
+  if (!kept.empty()) {
+    const std::string title = wanted.grade ? fmt::format("Sudoku: {}", name(*wanted.grade)) : "Sudoku";
+    write_file(*sheet_, sudoku::html_sheet(*shape_.layout, alphabet, kept, title));
+  }
   report_stats(settings_, generator.stats());
   if (complete) return Exit::answered;
   const bool all_made = printed_ == *generate_;
@@ -130,11 +175,29 @@ Exit SudokuCommand::generate(Output& output) {
   return all_made ? Exit::answered : Exit::stopped;
 }
 
+/// Cages alone are a puzzle without givens.
+void SudokuCommand::open_input() {
+  if (file_) {
+    input_.emplace(*file_);
+    return;
+  }
+  shape_.set_size(shape_.size.value_or(9));
+  const auto cells = static_cast<std::size_t>(shape_.layout->cell_count());
+  std::size_t caged = 0;
+  for (const auto& cage : shape_.layout->cages()) caged += cage.cells.size();
+  if (caged < cells) {
+    throw Error(fmt::format("{}: the cages have {} of {} cells; give --size, or a file with the givens",
+                            *shape_.cage_file(), caged, cells));
+  }
+  input_.emplace(*shape_.cage_file(), std::string(cells, '.'));
+}
+
 Exit SudokuCommand::answer_file(Output& output) {
-  input_.emplace(*file_);
+  open_input();
   reader_.emplace(input_->lines(), shape_.size, shape_.alphabet);
   shape_.set_size(reader_->size());
   if (long_flags_.given()) return count_long(output);
+  if (logic_.given()) return logic_.run(settings_, *shape_.layout, *reader_, input_->name(), svg_, output);
   csp::Model model = sudoku::model(*shape_.layout);
   cells_ = model.variables();
   csp::Options options = settings_.options();
@@ -293,7 +356,7 @@ void SudokuCommand::print_grid(const sudoku::Alphabet& alphabet, const sudoku::G
 }  // namespace
 
 Command sudoku_command(CLI::App& program) {
-  return make_command<SudokuCommand>(program, "sudoku", "Solve, count and generate Sudoku");
+  return make_command<SudokuCommand>(program, "sudoku", "Solve, explain, rate and generate Sudoku");
 }
 
 }  // namespace ferz::cli

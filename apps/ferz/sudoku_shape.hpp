@@ -17,6 +17,8 @@ class SudokuShape {
   /// Sets the size and the layout. Throws Error if the size is already another.
   void set_size(int wanted);
 
+  [[nodiscard]] const std::optional<std::string>& cage_file() const { return cages_; }
+
   std::optional<int> size;
   std::optional<sudoku::Layout> layout;
   std::optional<sudoku::Alphabet> alphabet;
@@ -24,6 +26,7 @@ class SudokuShape {
  private:
   bool diagonal_ = false;
   std::optional<std::string> regions_;
+  std::optional<std::string> cages_;
   std::optional<std::string> symbols_;
 };
 

@@ -22,6 +22,8 @@ Generator::Generator(const Layout& layout, const csp::Options& options)
 
 Generator::Generator(const Layout& layout, const csp::Model& model, const csp::Options& options)
     : size_(layout.size()),
+      has_cages_(!layout.cages().empty()),
+      explainer_(layout),
       cells_(model.variables()),
       batch_(model, options),
       random_(options.seed) {}
@@ -43,6 +45,7 @@ std::optional<Grid> Generator::random_solution() {
       if (most == 0) throw Error("no grid fills these regions");
       continue;
     }
+    if (has_cages_) return Grid(answer.values.begin(), answer.values.end());
     const auto names = shuffled_numbers(size, random_);
     Grid grid;
     for (const csp::Value value : answer.values) {
@@ -52,21 +55,42 @@ std::optional<Grid> Generator::random_solution() {
   }
 }
 
-/// A clue may go when no solution has another value in its cell. One that had to stay never becomes
-/// spare later, so a single pass leaves the puzzle minimal.
-std::optional<Generated> Generator::next() {
-  auto grid = random_solution();
-  if (!grid) return std::nullopt;
+/// A clue may go when no solution has another value in its cell, and the techniques of the grade
+/// still suffice. One that had to stay never becomes spare later, so a single pass is enough.
+Generated Generator::thin_out(const Grid& solution, const Style& style) {
+  const bool graded = style.grade && style.grade != Grade::extreme;
+  Grid puzzle = solution;
   std::vector<csp::Atom> givens;
   for (const std::size_t cell : shuffled_numbers(cells_.size(), random_)) {
-    const std::uint8_t clue = std::exchange((*grid)[cell], 0);
-    givens.assign({{cells_[cell], csp::Relation::not_equal, clue}});
-    add_givens(*grid, cells_, givens);
-    const csp::Status other = batch_.count(givens, 1).status;
-    if (other != csp::Status::infeasible) (*grid)[cell] = clue;
-    if (other == csp::Status::unknown) return Generated{*grid, false};
+    const std::size_t twin = style.symmetric ? cells_.size() - 1 - cell : cell;
+    if (twin < cell) continue;
+    Grid thinner = puzzle;
+    csp::Status other = csp::Status::infeasible;
+    for (const std::size_t clue : {cell, twin}) {
+      if (other != csp::Status::infeasible || std::exchange(thinner[clue], 0) == 0) break;
+      givens.assign({cells_[clue] != solution[clue]});
+      add_givens(thinner, cells_, givens);
+      other = batch_.count(givens, 1).status;
+    }
+    if (other == csp::Status::unknown) return {puzzle, false, solution};
+    if (other == csp::Status::infeasible && (!graded || explainer_.explain(thinner, *style.grade).solved))
+      puzzle = std::move(thinner);
   }
-  return Generated{*grid, true};
+  return {puzzle, true, solution};
+}
+
+std::optional<Generated> Generator::next() { return next({}); }
+
+std::optional<Generated> Generator::next(const Style& style) {
+  constexpr int most_tries = 2000;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const auto solution = random_solution();
+    if (!solution) return std::nullopt;
+    Generated made = thin_out(*solution, style);
+    if (!style.grade || explainer_.explain(made.puzzle).grade() == style.grade) return made;
+    if (!made.minimal) return std::nullopt;
+  }
+  throw Error(fmt::format("{} tries gave no {} puzzle of this shape", most_tries, name(*style.grade)));
 }
 
 }  // namespace ferz::sudoku

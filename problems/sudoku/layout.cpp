@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/sudoku/detail/cells.hpp"
 
 namespace ferz::sudoku {
@@ -29,6 +30,26 @@ Layout::Layout(std::vector<int> regions, bool diagonal)
   }
   if (!even) throw Error("a jigsaw needs n regions of n cells each, with n from 2 to 25");
   add_units("region");
+}
+
+void Layout::add_cage(Cage cage) {
+  if (size_ > max_size_with_cages)
+    throw Error(fmt::format("a Sudoku with cages has a size of at most {}", max_size_with_cages));
+  const auto count = std::ssize(cage.cells);
+  if (count < 1 || count > size_) throw Error(fmt::format("a cage has from 1 to {} cells", size_));
+  std::ranges::sort(cage.cells);
+  for (const int cell : cage.cells) {
+    if (cell < 0 || cell >= cell_count()) throw Error("a cell of this cage is outside the grid");
+    const auto has_it = [&](const Cage& other) { return std::ranges::count(other.cells, cell) > 0; };
+    if (std::ranges::count(cage.cells, cell) > 1 || std::ranges::any_of(cages_, has_it))
+      throw Error(detail::cell_name(size_, cell) + " is in a cage already");
+  }
+  const auto least = count * (count + 1) / 2;
+  const auto most = count * (size_ + 1) - least;
+  if (cage.sum < least || cage.sum > most) {
+    throw Error(fmt::format("a cage of {} adds up to between {} and {}, not {}", counted(count, "cell"), least, most, cage.sum));
+  }
+  cages_.push_back(std::move(cage));
 }
 
 void Layout::add_units(const char* region_word) {

@@ -25,6 +25,15 @@ class Layout {
     std::vector<int> cells;
   };
 
+  /// Cells of a killer Sudoku that add up to a sum, with no value twice.
+  struct Cage {
+    int sum = 0;
+    /// Ascending, once a layout has them.
+    std::vector<int> cells;
+  };
+
+  static constexpr int max_size_with_cages = 12;
+
   /// Boxes are as square as they can be, and wider than high. Throws Error for another size.
   explicit Layout(int size = 9, bool diagonal = false);
 
@@ -43,6 +52,10 @@ class Layout {
   /// The rows, the columns, the regions and any diagonals.
   [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
 
+  /// Throws Error if a cell is outside the grid or in a cage already, or if no values make the sum.
+  void add_cage(Cage cage);
+  [[nodiscard]] const std::vector<Cage>& cages() const { return cages_; }
+
  private:
   void add_units(const char* region_word);
 
@@ -50,6 +63,7 @@ class Layout {
   bool diagonal_;
   std::vector<int> regions_;
   std::vector<Unit> units_;
+  std::vector<Cage> cages_;
 };
 
 }  // namespace ferz::sudoku

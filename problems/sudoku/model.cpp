@@ -1,17 +1,46 @@
 #include "problems/sudoku/model.hpp"
 
+#include <bit>
 #include <range/v3/view/transform.hpp>
 
+#include "problems/sudoku/detail/sums.hpp"
+
 namespace ferz::sudoku {
+namespace {
+
+/// Accepts so many different values with such a sum. A state is the set of those so far, as bits.
+csp::Automaton adding_up(const Layout::Cage& cage, int size) {
+  csp::Automaton automaton;
+  std::vector<bool> leads_there(std::size_t{1} << size);
+  for (auto set = static_cast<std::uint32_t>(leads_there.size()); set-- > 0;) {
+    int sum = 0;
+    for (int value = 1; value <= size; ++value) {
+      const std::uint32_t larger = set | 1U << (value - 1);
+      if (larger == set) sum += value;
+      if (larger == set || !leads_there[larger]) continue;
+      automaton.transitions.push_back({set, value, larger});
+      leads_there[set] = true;
+    }
+    if (sum != cage.sum || std::popcount(set) != std::ssize(cage.cells)) continue;
+    automaton.accepting.push_back(set);
+    leads_there[set] = true;
+  }
+  return automaton;
+}
+
+}  // namespace
 
 csp::Model model(const Layout& layout) {
   csp::Model model;
   const auto cells = model.int_vars(layout.cell_count(), 1, layout.size());
+  const auto variables = ranges::views::transform([&](int i) { return cells[i]; });
   for (const auto& unit : layout.units()) {
-    const auto members = unit.cells | ranges::views::transform([&](int i) { return cells[i]; });
-    model.add(csp::all_different(members, csp::Consistency::domain));
+    model.add(csp::all_different(unit.cells | variables, csp::Consistency::domain));
   }
-  model.set_interchangeable(cells, {1, layout.size()});
+  for (const auto& [cage, unit] : detail::sums_of(layout)) {
+    model.add(csp::regular(cage.cells | variables, adding_up(cage, layout.size())));
+  }
+  if (layout.cages().empty()) model.set_interchangeable(cells, {1, layout.size()});
   return model;
 }
 

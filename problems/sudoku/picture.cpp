@@ -2,54 +2,10 @@
 
 #include <algorithm>
 
-#include "problems/common/svg.hpp"
+#include "problems/sudoku/detail/drawing.hpp"
 
 namespace ferz::sudoku {
 namespace {
-
-/// Where regions meet. Rows and columns count from 0, and may lie just outside the grid.
-class Borders {
- public:
-  explicit Borders(const Layout& layout) : layout_(layout) {}
-
-  [[nodiscard]] bool above(int row, int column) const {
-    return region(row - 1, column) != region(row, column);
-  }
-  [[nodiscard]] bool left_of(int row, int column) const {
-    return region(row, column - 1) != region(row, column);
-  }
-
-  [[nodiscard]] bool any_above(int row) const {
-    for (int column = 0; column < layout_.size(); ++column) {
-      if (above(row, column)) return true;
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool any_left_of(int column) const {
-    for (int row = 0; row < layout_.size(); ++row) {
-      if (left_of(row, column)) return true;
-    }
-    return false;
-  }
-
-  /// The character at the top left corner of a cell.
-  [[nodiscard]] char corner(int row, int column) const {
-    const bool across = above(row, column - 1) || above(row, column);
-    const bool down = left_of(row - 1, column) || left_of(row, column);
-    return " -|+"[(across ? 1 : 0) + (down ? 2 : 0)];
-  }
-
- private:
-  [[nodiscard]] int region(int row, int column) const {
-    const int n = layout_.size();
-    return std::min(row, column) < 0 || std::max(row, column) >= n
-               ? -1
-               : layout_.region(row * n + column);
-  }
-
-  const Layout& layout_;
-};
 
 void require_fit(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                  const Grid& grid) {
@@ -64,66 +20,49 @@ void require_fit(const Layout& layout, const Alphabet& alphabet, const Grid& puz
 std::string text_board(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                        const Grid& grid) {
   require_fit(layout, alphabet, puzzle, grid);
-  const int n = layout.size();
-  const Borders borders(layout);
-  const std::size_t width = alphabet.symbol(n).size();
-  std::string text;
-  for (int row = 0; row <= n; ++row) {
-    std::string rule;
-    std::string cells;
-    for (int column = 0; column <= n; ++column) {
-      if (borders.any_left_of(column)) {
-        rule += borders.corner(row, column);
-        cells += borders.left_of(row, column) ? '|' : ' ';
-      }
-      if (column == n) break;
-      rule.append(width + 2, borders.above(row, column) ? '-' : ' ');
-      if (row == n) continue;
-      const int cell = row * n + column;
-      const bool marked = puzzle[cell] != 0 && &puzzle != &grid;
-      cells += fmt::format("{}{:>{}}{}", marked ? '[' : ' ', alphabet.symbol(grid[cell]), width,
-                           marked ? ']' : ' ');
-    }
-    if (borders.any_above(row)) text += rule + '\n';
-    if (row < n) text += cells + '\n';
+  const std::size_t width = alphabet.symbol(layout.size()).size();
+  std::vector<std::string> cells(grid.size());
+  for (std::size_t cell = 0; cell < grid.size(); ++cell) {
+    const bool marked = puzzle[cell] != 0 && &puzzle != &grid;
+    cells[cell] = fmt::format("{}{:>{}}{}", marked ? '[' : ' ', alphabet.symbol(grid[cell]), width, marked ? ']' : ' ');
   }
-  return text;
+  return detail::bordered(layout, cells);
 }
 
 std::string svg_board(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                       const Grid& grid) {
   require_fit(layout, alphabet, puzzle, grid);
-  constexpr int side = 40;
-  constexpr int margin = 10;
-  const int n = layout.size();
-  const Borders borders(layout);
-  const auto at = [](int line) { return margin + side * line; };
-  Svg svg(at(n) + margin, at(n) + margin, fmt::format("A Sudoku of size {}", n));
-  for (int cell = 0; cell < layout.cell_count(); ++cell) {
-    svg.add(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="{}" stroke="#aaa"/>)", at(cell % n),
-            at(cell / n), side, side, puzzle[cell] != 0 ? "#e9e9e9" : "none");
-  }
-  if (layout.diagonal()) {
-    svg.add(R"(<path d="M{0} {0}L{1} {1}M{0} {1}L{1} {0}" stroke="#f0b95a" stroke-width="2"/>)",
-            at(0), at(n));
-  }
-  std::string outline;
-  for (int row = 0; row <= n; ++row) {
-    for (int column = 0; column <= n; ++column) {
-      if (borders.above(row, column))
-        outline += fmt::format("M{} {}h{}", at(column), at(row), side);
-      if (borders.left_of(row, column))
-        outline += fmt::format("M{} {}v{}", at(column), at(row), side);
+  const int side = detail::edge_of(layout.size()) + detail::board_margin;
+  Svg svg(side, side, fmt::format("A Sudoku of size {}", layout.size()));
+  detail::draw_board(svg, layout, alphabet, puzzle, grid);
+  return svg.finish();
+}
+
+std::string html_sheet(const Layout& layout, const Alphabet& alphabet, std::span<const Generated> puzzles,
+                       std::string_view title) {
+  std::string html = fmt::format(R"(<!DOCTYPE html>
+<html lang="en-GB">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{}</title>
+<style>
+body {{ max-width: 180mm; margin: 0 auto; padding: 0 4mm; background: #fff; color: #111; font: 11pt system-ui, sans-serif; }}
+h1 {{ font-size: 16pt; }}
+h1 ~ h1 {{ break-before: page; }}
+figure {{ display: inline-block; width: 50%; margin: 0 0 6mm; break-inside: avoid; }}
+h1 ~ h1 ~ figure {{ width: 33.3%; }}
+figcaption {{ margin-left: 2.6%; }}
+svg {{ width: 96%; height: auto; }}
+</style>
+)", escape_xml(title));
+  for (const bool solved : {false, true}) {
+    html += fmt::format("<h1>{}</h1>\n", solved ? "Solutions" : escape_xml(title));
+    for (int number = 1; const Generated& one : puzzles) {
+      html += fmt::format("<figure><figcaption>{}</figcaption>{}</figure>", number++,
+                          svg_board(layout, alphabet, one.puzzle, solved ? one.solution : one.puzzle));
     }
   }
-  svg.add(R"(<path d="{}" stroke="#111" stroke-width="3" stroke-linecap="square"/>)", outline);
-  for (int cell = 0; cell < layout.cell_count(); ++cell) {
-    if (grid[cell] == 0) continue;
-    svg.text(at(cell % n) + side / 2.0, at(cell / n) + side / 2.0, alphabet.symbol(grid[cell]),
-             puzzle[cell] != 0 ? R"(font-size="22" font-weight="bold" fill="#111")"
-                               : R"(font-size="22" fill="#1d5fbf")");
-  }
-  return svg.finish();
+  return html + "\n</html>\n";
 }
 
 }  // namespace ferz::sudoku

@@ -58,4 +58,8 @@ class Reader {
 /// or as separated words. Throws Error with the line.
 std::vector<int> read_regions(Lines& lines);
 
+/// Adds a cage for each line, which has a sum and cells such as `r1c2`. Lines above the first cage
+/// that name no cell are titles. Throws Error with the line.
+void read_cages(Lines& lines, Layout& layout);
+
 }  // namespace ferz::sudoku
