@@ -67,9 +67,12 @@ if(NOT FERZ_QUICK_TESTS)
   endforeach()
   add_test(NAME browser COMMAND npm test --silent
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+  add_test(NAME browser-firefox COMMAND ${CMAKE_COMMAND} -E env FERZ_BROWSER=firefox npm test --silent
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
   add_test(NAME newest-minizinc COMMAND npm run --silent minizinc
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
-  set_tests_properties(browser newest-minizinc PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
+  set_tests_properties(browser browser-firefox newest-minizinc
+                       PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_CXX_FLAGS MATCHES "-march|-mavx")
     add_test(NAME machine-code COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/csp/packed/machine_code.sh
                                        $<TARGET_FILE:ferz_csp>)

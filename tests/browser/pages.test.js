@@ -1,4 +1,5 @@
-// Opens the pages that `ferz` writes in Chromium. FERZ is the program's path.
+// Opens the pages that `ferz` writes in Chromium, or in Firefox if FERZ_BROWSER says so. FERZ is the
+// program's path.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -8,11 +9,13 @@ import { join } from 'node:path';
 import process from 'node:process';
 import { after, before, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 /** @typedef {import('playwright-core').Page} Page */
 
 const folder = mkdtempSync(join(tmpdir(), 'ferz-pages-'));
+const inFirefox = process.env.FERZ_BROWSER === 'firefox';
+const laptop = { viewport: { width: 1366, height: 650 } };
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true };
 /** @type {import('playwright-core').Browser} */
 let browser;
@@ -81,11 +84,15 @@ const overflows = (page) =>
   page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);
 
 before(async () => {
-  const name = process.env.FERZ_CHROMIUM ?? 'chromium';
-  browser = await chromium.launch({
-    executablePath: execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim(),
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'],
-  });
+  /** @param {string} name */
+  const pathOf = (name) => execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim();
+  browser = await (inFirefox
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: pathOf(process.env.FERZ_FIREFOX ?? 'firefox') })
+    : chromium.launch({
+      executablePath: pathOf(process.env.FERZ_CHROMIUM ?? 'chromium'),
+      args: ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'],
+    }));
+  cpSync(join(import.meta.dirname, '../../docs/examples'), folder, { recursive: true });
 });
 
 after(async () => {
@@ -259,16 +266,117 @@ describe('the pages', () => {
     return withPage('study plot runs.csv --html', async (page) => {
       assert.equal(await page.locator('i').count(), 0);
       assert.ok((await texts(page, '#nodes text')).includes(name));
-      assert.ok((await texts(page, 'td')).includes(`${name}2`));
+      assert.ok((await texts(page, 'th span')).includes(`${name}2`));
     });
   });
+});
+
+describe('the laboratory', () => {
+  /**
+   * Goes to the first step whose words match.
+   * @param {Page} page
+   * @param {RegExp} words
+   */
+  async function goTo(page, words) {
+    const step = (await wholeStory(page)).findIndex((text) => words.test(text));
+    assert.ok(step >= 0, `no step says ${words}`);
+    await page.locator('#scrubber').fill(String(step));
+  }
+
+  test('a network has the names of the problem, and the queue of arcs', () => {
+    writeFileSync(join(folder, 'p.csp'), 'var a in {red, green}\nvar b, c in {red, blue}\na == b\nb != c\n');
+    return withPage('propagate p.csp --trace', async (page) => {
+      assert.deepEqual(await texts(page, '.graph .left'), ['red green', 'red blue', 'red blue']);
+      assert.deepEqual(await texts(page, '.queue span'), ['a→b', 'b→a', 'b→c', 'c→b']);
+      await press(page, 'ArrowRight');
+      assert.match(await story(page), /^Revise variable a against variable b: .* Not all have one/);
+      assert.deepEqual(await texts(page, '.queue span'), ['b→a', 'b→c', 'c→b']);
+      await press(page, 'ArrowRight');
+      assert.match(await story(page), /rules out a = green \(a == b\)/);
+      await press(page, 'End', 'n');
+      assert.deepEqual(await texts(page, '.domains .open'), ['red', 'red', 'blue']);
+    });
+  });
+
+  for (const problem of ['queens 5', 'model zebra.csp', 'model schedule.csp']) {
+    test(`every step of every algorithm and traversal has its words: ${problem}`, () => withPage(
+      `study ${problem} --goal first --strategies lds,min-conflicts,bt+restarts,gac --consistencies all ` +
+      '--trace-events 1000 --trace', async (page) => {
+        assert.deepEqual((await wholeStory(page)).filter((text) => /undefined|NaN|null| {2}| [.,]|[^.]$/.test(text)), []);
+        await press(page, 'n', 'f', 's', 'End');
+      }));
+  }
+
+  test('a Hall set is named', () => {
+    writeFileSync(join(folder, 'p.csp'), 'var a, b in 1..2\nvar c in 1..3\nall_different(a, b, c)\n');
+    return withPage('solve p.csp --strategy gac --trace', (page) =>
+      goTo(page, /^Variable a and variable b need all of the values 1 and 2 between them: a Hall set/));
+  });
+
+  test('the next backjump is a key away, and the address keeps the step', () =>
+    withPage('queens 6 --strategy cbj --trace', async (page) => {
+      await press(page, 'j');
+      const words = await story(page);
+      assert.match(words, /So jump back/);
+      await page.waitForFunction(() => /^#step=[1-9]/.test(globalThis.location.hash));
+      await page.reload();
+      assert.equal(await story(page), words);
+    }));
+
+  test('a graph zooms and pans, and its untried colours and its count are explained', () => {
+    writeFileSync(join(folder, 'g.dot'), 'graph { a -- b -- c -- d -- a }');
+    return withPage('colour g.dot --colours 4 --count --trace', async (page) => {
+      await goTo(page, /^Unused colours are interchangeable/);
+      await page.locator('.graph .left .fresh').first().click();
+      assert.match((await texts(page, '.answer'))[0], /was never tried: it is interchangeable with colour \d, which was/);
+      await press(page, 'End');
+      assert.match(await story(page), /so the count is 1 × 12 \+ 3 × 24 = 84\./);
+      await page.click('[title="Zoom in"]');
+      assert.equal(await page.getAttribute('.graph svg', 'viewBox'), '25 25 50 50');
+      await page.dragAndDrop('.graph', '.graph', { sourcePosition: { x: 50, y: 50 }, targetPosition: { x: 350, y: 350 } });
+      assert.equal(await page.getAttribute('.graph svg', 'viewBox'), '0 0 50 50');
+    });
+  });
+
+  test('classes under symmetry are counted as the command counts them', () =>
+    withPage('queens 6 --count --unique --trace', async (page) => {
+      await press(page, 'End');
+      assert.match(await story(page), /4 solutions .* one of the 8 symmetries .* so the count is 1\./);
+    }));
+
+  test('every removal from a Sudoku can be seen, and its cell clicked', () => {
+    writeFileSync(join(folder, 'puzzle.txt'), '1.....2..3.....4\n');
+    return withPage('sudoku puzzle.txt --trace', async (page) => {
+      const hidden = await page.evaluate(() => player.panes[0].search.steps.filter((step) => {
+        player.show(step.index);
+        return step.kind === 'prune' && step.facts.some(({ atom }) =>
+          !(document.querySelector(`.removed.fresh[data-variable="${atom[0]}"]`)?.clientWidth > 0));
+      }).length);
+      assert.equal(hidden, 0);
+      await page.click('.sudoku div[data-variable="1"]');
+      assert.match((await texts(page, '.answer'))[0], /The 1 in r1c1 rules out 1 in r1c2/);
+    });
+  });
+
+  for (const command of ['queens 8', 'study queens 6', 'study model zebra.csp --consistencies ac3,sac']) {
+    test(`the tree is in view on a laptop: ${command}`, () => withPage(`${command} --trace`, async (page) => {
+      const { y, height } = await page.locator('canvas').first().boundingBox();
+      assert.ok(height > 100 && y + height <= laptop.viewport.height, `from ${y}, ${height} high`);
+    }, laptop));
+  }
+
+  test('the names of the rows of a report stay in view on a phone', () =>
+    withPage('study queens 4..7 --html', async (page) => {
+      await page.locator('.table').evaluate((table) => table.scrollBy(1000, 0));
+      assert.ok(await page.locator('.table').evaluate((table) => table.scrollLeft) > 100);
+      assert.ok((await page.locator('th[scope="row"]').first().boundingBox()).x >= 0);
+    }, phone));
 });
 
 describe('timetables', () => {
   const school = 'timetable school/lessons.csv --periods 6 --rooms school/rooms.csv --rules school/rules.csv';
   const session = 'exams exams/enrolments.csv --periods exams/periods.csv --rooms exams/rooms.csv'
     + ' --rules exams/rules.csv';
-  before(() => cpSync(join(import.meta.dirname, '../../docs/examples'), folder, { recursive: true }));
 
   test('a school has a grid for each class, teacher and room, and prints one a sheet', () =>
     withPage(`${school} --steps 200000 --output`, async (page) => {

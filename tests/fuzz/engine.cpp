@@ -1,8 +1,9 @@
-// The readers of checkpoints and of FlatZinc.
+// The readers of checkpoints, of FlatZinc and of problems as text.
 
 #include <cstdlib>
 
 #include "apps/flatzinc/problem.hpp"
+#include "apps/text/problem.hpp"
 #include "csp/base/error.hpp"
 #include "csp/parallel/detail/checkpoint.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -32,8 +33,12 @@ void checkpoint(Files& files) {
 
 /// What is read must be a model that can be searched.
 void flatzinc(Files& files) {
-  std::istringstream input(files.rest());
-  const auto problem = ferz::flatzinc::read_problem(input, "fuzz");
+  // After a form feed comes an output model.
+  const auto end = files.rest().find('\f');
+  std::istringstream input(files.rest().substr(0, end));
+  const auto problem = end == std::string::npos
+                           ? ferz::flatzinc::read_problem(input, "fuzz")
+                           : ferz::flatzinc::read_problem(input, "fuzz", files.rest().substr(end + 1));
   const auto result = csp::solve(
       problem.model,
       {.threads = 1, .limits = {std::chrono::milliseconds(20), 50}, .phases = problem.phases});
@@ -44,8 +49,21 @@ void flatzinc(Files& files) {
   }
 }
 
+/// A solution of the flat model must keep each line as it was written.
+void plain_text(Files& files) {
+  using Form = ferz::text::Problem::Form;
+  const auto problem = ferz::text::read_problem(files.required());
+  const auto result = csp::solve(problem.model(Form::flat, true),
+                                 {.threads = 1, .limits = {std::chrono::milliseconds(20), 50}});
+  if (!result.solution) return;
+  const csp::Model written = problem.model(Form::as_written, false);
+  for (const auto& constraint : written.constraints()) {
+    if (!constraint->holds(result.solution->values(constraint->variables()))) std::abort();
+  }
+}
+
 }  // namespace
 
-Readers engine_readers() { return {{"checkpoint", checkpoint}, {"flatzinc", flatzinc}}; }
+Readers engine_readers() { return {{"checkpoint", checkpoint}, {"flatzinc", flatzinc}, {"text", plain_text}}; }
 
 }  // namespace fuzz

@@ -36,6 +36,11 @@ void regions(Files& files) {
   const ferz::sudoku::Layout layout(ferz::sudoku::read_regions(files.required()), false);
 }
 
+void cages(Files& files) {
+  ferz::sudoku::Layout layout;
+  ferz::sudoku::read_cages(files.required(), layout);
+}
+
 void runs(Files& files) {
   std::istringstream text(files.rest());
   for (const auto& run : ferz::lab::detail::read_csv(text, "fuzz")) ferz::lab::detail::csv_row(run);
@@ -47,6 +52,7 @@ Readers puzzle_readers() {
   Readers readers{
       {"sudoku", sudoku},
       {"regions", regions},
+      {"cages", cages},
       {"answers", [](Files& files) { ferz::queens::detail::read_answers(files.required(), 8); }},
       {"placed", [](Files& files) { ferz::queens::detail::read_placed(files.required(), 8); }},
       {"runs", runs}};

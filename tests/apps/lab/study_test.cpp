@@ -85,29 +85,39 @@ TEST_CASE("a limit ends one run, and a cancellation the study", "[apps]") {
   CHECK(lab::run(study).size() == 1);
 }
 
-TEST_CASE("a run that hit its limit is marked, and is in no mean", "[apps]") {
+TEST_CASE("a run that hit its limit counts with what it had reached", "[apps]") {
   using enum lab::Outcome;
   const std::vector runs{made_up_run("a", 1, solved, 10),   made_up_run("b", 1, infeasible, 30),
-                         made_up_run("c", 1, unknown, 900), made_up_run("d", 2, unknown, 800),
+                         made_up_run("c", 1, unknown, 920), made_up_run("d", 2, unknown, 800),
                          made_up_run("e", 3, solved, 50),   made_up_run("e", 3, unknown, 700)};
   const auto points = plot_named(runs, "nodes").series.at(0).points;
-  REQUIRE(points.size() == 2);
-  CHECK(points[0].y == 20);
+  REQUIRE(points.size() == 3);
+  CHECK(points[0].y == 320);
   CHECK(points[0].spread.value().low == 10);
-  CHECK(points[0].spread.value().high == 30);
+  CHECK(points[0].spread.value().high == 920);
   CHECK(points[0].hollow);
-  CHECK(points[1].x == 3);
-  CHECK(points[1].after_gap);
   CHECK(lab::table(runs) ==
-        "N  strategy  runs  nodes  seconds  status\n"
-        "1  bt           3     20   0.0200  1 of 3 hit the limit\n"
-        "2  bt           1   >800  >0.8000  hit the limit\n"
-        "3  bt           2     50   0.0500  1 of 2 hit the limit\n");
+        "N  strategy  runs         nodes       checks          seconds  status\n"
+        "1  bt           3  at least 320  not counted  at least 0.3200  1 of 3 hit the limit\n"
+        "2  bt           1  at least 800  not counted  at least 0.8000  hit the limit\n"
+        "3  bt           2  at least 375  not counted  at least 0.3750  1 of 2 hit the limit\n");
 
   const auto solved_by = plot_named(runs, "solved").series.at(0).points;
   REQUIRE(solved_by.size() == 2);
   CHECK(std::pair(solved_by[1].x, solved_by[1].y) == std::pair(0.03, 2.0));
   CHECK(plot_named(runs, "satisfiable").series.at(0).points.at(0).y == 50);
+}
+
+TEST_CASE("strategies are compared on the same instances, and none leaves a plot unnamed", "[apps]") {
+  using enum lab::Outcome;
+  std::vector runs{made_up_run("a", 1, solved, 10), made_up_run("b", 1, solved, 20), made_up_run("c", 1, solved, 900),
+                   made_up_run("a", 1, unknown, 40), made_up_run("b", 1, unknown, 60)};
+  runs[3].strategy = runs[4].strategy = "fc";
+  const auto series = plot_named(runs, "nodes").series;
+  CHECK(series.at(0).points.at(0).y == 15);
+  CHECK(series.at(1).points.at(0).y == 50);
+  CHECK_THAT(lab::table(runs), ContainsSubstring("solved; without 1 run that others lack"));
+  CHECK(plot_named(runs, "solved").notes == std::vector<std::string>{"fc: finished no instance."});
 }
 
 TEST_CASE("the CSV alone gives the same report", "[apps]") {

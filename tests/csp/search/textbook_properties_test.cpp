@@ -26,6 +26,17 @@ support::Sample textbook_sample(std::uint64_t seed) {
   return seed % 2 == 0 ? support::random_model(seed / 2) : random_binary_sample(seed / 2);
 }
 
+/// The listed ones, and each consistency algorithm with one of them in turn.
+std::vector<csp::Strategy> complete_strategies(std::uint64_t seed) {
+  auto all = csp::strategies();
+  const auto listed = all.size();
+  for (const std::string& algorithm : csp::consistency_algorithms()) {
+    const std::string other = all[++seed % listed].name;
+    all.push_back(csp::strategy(algorithm + (algorithm == "pc" || seed / listed % 3 == 0 ? "+" : "-") + other));
+  }
+  return all;
+}
+
 /// The same model, with every other constraint holding by construction.
 csp::Model half_constructed(const support::Sample& sample, std::uint64_t seed) {
   support::Sample copy = sample;
@@ -89,7 +100,7 @@ TEST_CASE("every strategy finds the solutions of brute force, under every order"
     const auto expected = sample.brute_force();
     const auto model = seed % 3 == 0 ? half_constructed(sample, seed / 6) : sample.model;
     const auto pair = seed / 12;
-    for (const auto& strategy : csp::strategies()) {
+    for (const auto& strategy : complete_strategies(seed)) {
       const csp::Options options{.seed = seed,
                                  .strategy = strategy,
                                  .var_order = var_orders[pair % var_orders.size()],
@@ -98,6 +109,43 @@ TEST_CASE("every strategy finds the solutions of brute force, under every order"
       REQUIRE(support::sorted(support::listed(model, options)) == expected);
     }
   }
+}
+
+TEST_CASE("restarts and limited discrepancies find the best solution of brute force", "[csp]") {
+  const auto var_orders = csp::var_orders();
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    auto sample = textbook_sample(seed);
+    const auto solutions = sample.brute_force();
+    if (sample.vars.empty()) continue;
+    sample.model.maximise(sample.vars.back());
+    csp::Value best = INT64_MIN;
+    for (const auto& values : solutions) best = std::max(best, values.back());
+    for (const char* name : {"bt+lds", "bm+lds", "lds", "ac4+lds", "default+lds", "bm+restarts",
+                             "cbj+restarts", "mac+restarts", "ac2001+restarts", "gac+restarts"}) {
+      CAPTURE(seed, name);
+      const auto result = csp::solve(sample.model, {.strategy = csp::strategy(name), .var_order = var_orders[seed % var_orders.size()]});
+      REQUIRE(result.status == (solutions.empty() ? csp::Status::infeasible : csp::Status::optimal));
+      if (solutions.empty()) continue;
+      const auto values = result.solution->values(sample.vars);
+      REQUIRE(std::ranges::count(solutions, values) == 1);
+      REQUIRE(values.back() == best);
+    }
+  }
+}
+
+TEST_CASE("min-conflicts solves small models, and never claims more than it knows", "[csp]") {
+  int missed = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    const auto sample = textbook_sample(seed);
+    const auto solutions = sample.brute_force();
+    const auto result = csp::solve(sample.model, {.limits = {.steps = 2000}, .seed = seed, .strategy = csp::strategy("min-conflicts")});
+    if (result.solution) REQUIRE(std::ranges::count(solutions, result.solution->values(sample.vars)) == 1);
+    if (result.status == csp::Status::infeasible) REQUIRE(solutions.empty());
+    missed += !result.solution && !solutions.empty() ? 1 : 0;
+  }
+  CHECK(missed < 20);
+  CHECK_THROWS_AS(csp::count(support::queens_of(4), {.strategy = csp::strategy("min-conflicts")}), csp::Error);
 }
 
 TEST_CASE("with fixed orders, the strategies' nodes and checks are ranked", "[csp]") {
@@ -139,8 +187,8 @@ TEST_CASE("the reasons that an observer hears are true, and it changes no count"
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     const auto sample = textbook_sample(seed);
     const auto solutions = sample.brute_force();
-    for (const auto& strategy : csp::strategies()) {
-      if (strategy.name == "generate" && seed % 10 > 1) continue;
+    for (const auto& strategy : complete_strategies(seed)) {
+      if (strategy.name.ends_with("generate") && seed % 10 > 1) continue;
       CAPTURE(seed, strategy.name);
       ReasonChecker checker(solutions);
       checker.learns = strategy.look_back == csp::LookBack::learning;
