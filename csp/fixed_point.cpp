@@ -28,14 +28,16 @@ std::vector<Interval> ranges_left(const Store& store, Var var) {
 
 FixedPoint fixed_point(const Model& model, const Options& options) {
   const Budget budget(options.limits);
-  const detail::Setup setup = detail::search_setup(
-      model,
-      {.strategy = options.strategy, .observer = options.observer, .assumptions = options.assumptions},
-      Goal::list);
+  const detail::Setup setup = detail::search_setup(model,
+                                                   {.strategy = options.strategy,
+                                                    .observer = options.observer,
+                                                    .assumptions = options.assumptions},
+                                                   Goal::list);
   if (detail::has_empty_domain(model)) return {.status = Status::infeasible};
   const detail::Solver solver(model, setup, budget);
   const Stats cost = solver.stats();
-  FixedPoint result{.stats = {.seconds = budget.seconds(), .checks = cost.checks, .revisions = cost.revisions}};
+  FixedPoint result{
+      .stats = {.seconds = budget.seconds(), .checks = cost.checks, .revisions = cost.revisions}};
   if (solver.tree().root_alive() || !budget.stopped())
     result.status = solver.tree().root_alive() ? Status::solved : Status::infeasible;
   if (result.status == Status::infeasible) {
@@ -43,7 +45,8 @@ FixedPoint fixed_point(const Model& model, const Options& options) {
     return result;
   }
   result.domains.reserve(model.variable_count());
-  for (const Var var : model.variables()) result.domains.push_back(ranges_left(solver.store(), var));
+  for (const Var var : model.variables())
+    result.domains.push_back(ranges_left(solver.store(), var));
   return result;
 }
 

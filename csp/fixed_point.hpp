@@ -8,8 +8,8 @@ namespace csp {
 
 /// What `fixed_point` gives.
 struct FixedPoint {
-  /// `solved` at the fixed point, which need not hold a solution; `infeasible` if a variable is left
-  /// with no value; `unknown` if a limit came first.
+  /// `solved` at the fixed point, which need not hold a solution; `infeasible` if a variable is
+  /// left with no value; `unknown` if a limit came first.
   Status status = Status::unknown;
   /// By variable: the values that are left, as ascending ranges. Empty if it is infeasible.
   std::vector<std::vector<Interval>> domains;

@@ -84,7 +84,8 @@ Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : p
 
 std::istream& Input::stream() {
   if (text_) return *text_;
- return file_.is_open() ? file_ : std::cin; }
+  return file_.is_open() ? file_ : std::cin;
+}
 
 Lines& Input::lines(std::size_t max_length) {
   return lines_ ? *lines_ : lines_.emplace(stream(), name_, max_length);

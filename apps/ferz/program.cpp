@@ -27,7 +27,8 @@ Exit run_command(int argc, char** argv, Output& output) {
       [] { return fmt::format("ferz {} (SIMD: {})", FERZ_VERSION, csp::simd_target()); },
       "Print the version and the SIMD target in use");
   program.require_subcommand(0, 1);
-  const std::vector<Command> commands{solve_command(program), propagate_command(program), queens_command(program),   sudoku_command(program),
+  const std::vector<Command> commands{solve_command(program),    propagate_command(program),
+                                      queens_command(program),   sudoku_command(program),
                                       colour_command(program),   timetable_command(program),
                                       exams_command(program),    study_command(program),
                                       flatzinc_command(program), merge_command(program)};

@@ -27,10 +27,12 @@ CLI::Option* add_integer(CLI::App& command, const std::string& name,
   return command.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
 
-std::string with_consistency(const std::string& algorithm, bool before_search, const std::string& strategy) {
+std::string with_consistency(const std::string& algorithm, bool before_search,
+                             const std::string& strategy) {
   const auto known = csp::consistency_algorithms();
   if (std::ranges::count(known, algorithm) == 0) {
-    throw Error(fmt::format("unknown consistency {}: choose from {}", quote(algorithm), fmt::join(known, ", ")));
+    throw Error(fmt::format("unknown consistency {}: choose from {}", quote(algorithm),
+                            fmt::join(known, ", ")));
   }
   if (before_search || csp::strategy(algorithm).before_search)
     return algorithm + "+" + (strategy.empty() ? "bt" : strategy);
@@ -70,9 +72,9 @@ void Settings::add_strategy_flags(CLI::App& command, const std::string& group) {
   command.add_option("--strategy", strategy, names_of(csp::strategies()) + ", lds, min-conflicts")
       ->type_name("S")
       ->group(group);
-  auto* algorithm = command.add_option(
-      "--consistency", consistency,
-      fmt::format("In place of the strategy's look-ahead: {}", fmt::join(csp::consistency_algorithms(), ", ")));
+  auto* algorithm = command.add_option("--consistency", consistency,
+                                       fmt::format("In place of the strategy's look-ahead: {}",
+                                                   fmt::join(csp::consistency_algorithms(), ", ")));
   command.add_flag("--before-search", before_search, "Run it once, and then the strategy alone")
       ->needs(algorithm->type_name("C")->group(group))
       ->group(group);
@@ -94,7 +96,9 @@ void Settings::add_to(CLI::App& command) {
   add("--var-order", var_order, "V", names_of(csp::var_orders()));
   add("--value-order", value_order, "W", names_of(csp::value_orders()));
   const auto choose_restarts = [this](std::int64_t votes) { restarts = votes > 0; };
-  command.add_flag_function("--restarts,!--no-restarts", choose_restarts, "Start again now and then, or never")
+  command
+      .add_flag_function("--restarts,!--no-restarts", choose_restarts,
+                         "Start again now and then, or never")
       ->group("Method");
   add_plan_flag(command, "Method");
   add_trace_flags(command, "Method");
@@ -116,7 +120,9 @@ bool Settings::studies() const {
 
 bool Settings::reorders() const {
   const std::string name = strategy_name();
-  return restarts == true || (!name.empty() && csp::strategy(name).traversal != csp::Traversal::depth_first) || (!var_order.empty() && !csp::var_order(lower_case(var_order)).in_order) ||
+  return restarts == true ||
+         (!name.empty() && csp::strategy(name).traversal != csp::Traversal::depth_first) ||
+         (!var_order.empty() && !csp::var_order(lower_case(var_order)).in_order) ||
          (!value_order.empty() && !csp::value_order(lower_case(value_order)).in_order);
 }
 
@@ -138,7 +144,8 @@ csp::Options Settings::options() const {
     throw Error(
         fmt::format("unknown method {}: choose from auto, search, packed, local", quote(method)));
   }
-  if (const std::string name = strategy_name(); !name.empty()) options.strategy = csp::strategy(name);
+  if (const std::string name = strategy_name(); !name.empty())
+    options.strategy = csp::strategy(name);
   if (options.strategy && options.strategy->traversal == csp::Traversal::min_conflicts &&
       options.method == csp::Method::local) {
     options.method = csp::Method::automatic;

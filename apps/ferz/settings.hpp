@@ -40,7 +40,8 @@ std::string names_of(const std::vector<Part>& parts) {
 
 /// The name of a strategy with a consistency algorithm, before its search or in place of its
 /// look-ahead. Throws Error for an unknown algorithm.
-std::string with_consistency(const std::string& algorithm, bool before_search, const std::string& strategy);
+std::string with_consistency(const std::string& algorithm, bool before_search,
+                             const std::string& strategy);
 
 /// The flags that every subcommand takes.
 struct Settings {

@@ -11,7 +11,9 @@ namespace {
 class SolveCommand {
  public:
   void add_flags(CLI::App& command) {
-    reads(command.add_option("FILE", file_, "The problem, or - for standard input"))->required()->type_name("");
+    reads(command.add_option("FILE", file_, "The problem, or - for standard input"))
+        ->required()
+        ->type_name("");
     auto* all = command.add_flag("--all", all_, "Every solution, with an empty line between them");
     auto* limit = add_integer(command, "--limit", &limit_, 1, INT64_MAX, "At most N solutions");
     command.add_flag("--count", count_, "The number of solutions")->excludes(all, limit);
@@ -32,12 +34,17 @@ Examples:
 
   Exit run(Output& output) {
     problem_ = read_text_problem(file_);
-    const auto goal = count_ ? csp::Goal::count : all_ || limit_ ? csp::Goal::list : csp::Goal::solve;
-    if (goal != csp::Goal::solve && problem_.objective) say("the objective plays no part in a count or a list");
+    const auto goal = count_           ? csp::Goal::count
+                      : all_ || limit_ ? csp::Goal::list
+                                       : csp::Goal::solve;
+    if (goal != csp::Goal::solve && problem_.objective)
+      say("the objective plays no part in a count or a list");
     using Form = text::Problem::Form;
-    model_ = problem_.model(settings_.studies() ? Form::as_written : Form::flat, goal == csp::Goal::solve);
+    model_ = problem_.model(settings_.studies() ? Form::as_written : Form::flat,
+                            goal == csp::Goal::solve);
     options_ = settings_.options();
-    if (settings_.plan) return report_plan(settings_, csp::describe_plan(model_, goal, options_), output);
+    if (settings_.plan)
+      return report_plan(settings_, csp::describe_plan(model_, goal, options_), output);
     const auto view = [&] { return text_view(problem_); };
     return traced(settings_, view, model_, options_, [&] {
       return count_ ? count(output) : goal == csp::Goal::list ? list(output) : solve(output);
@@ -46,8 +53,9 @@ Examples:
 
  private:
   Exit count(Output& output) const {
-    const auto result = count_with_progress(
-        settings_, options_, [&](const csp::Options& counting) { return csp::count(model_, counting); });
+    const auto result = count_with_progress(settings_, options_, [&](const csp::Options& counting) {
+      return csp::count(model_, counting);
+    });
     return report_count(settings_, result, {}, output);
   }
 
@@ -101,7 +109,8 @@ Examples:
     for (const auto& variable : problem_.variables) {
       const csp::Value value = solution.value(variable.var);
       const std::string written = problem_.written(variable, value);
-      if (settings_.json) values.emplace_back(variable.name, variable.symbolic ? Json(written) : Json(value));
+      if (settings_.json)
+        values.emplace_back(variable.name, variable.symbolic ? Json(written) : Json(value));
       if (!settings_.json) output.write(fmt::format("{} = {}\n", variable.name, written));
     }
     if (!settings_.json) return;
@@ -111,9 +120,11 @@ Examples:
     output.write(json_line(result.status, answer, result.stats));
   }
 
-  Exit conclude(csp::Status status, const csp::Stats& stats, std::string_view goal, Output& output) const {
+  Exit conclude(csp::Status status, const csp::Stats& stats, std::string_view goal,
+                Output& output) const {
     const bool answered = status == csp::Status::solved || status == csp::Status::optimal;
-    const auto clash = status == csp::Status::infeasible ? clashing_rules(stats) : std::vector<std::size_t>();
+    const auto clash =
+        status == csp::Status::infeasible ? clashing_rules(stats) : std::vector<std::size_t>();
     if (settings_.json && !answered) {
       Json about;
       for (const std::size_t rule : clash) about["conflict"].push_back(problem_.rules[rule].line);
@@ -153,7 +164,8 @@ Examples:
 }  // namespace
 
 Command solve_command(CLI::App& program) {
-  return make_command<SolveCommand>(program, "solve", "Solve a problem that is written as plain text");
+  return make_command<SolveCommand>(program, "solve",
+                                    "Solve a problem that is written as plain text");
 }
 
 }  // namespace ferz::cli

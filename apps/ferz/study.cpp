@@ -48,7 +48,11 @@ Json figures_json(const lab::Figures& figures) {
 csp::Stats stats_of(const lab::Run& run) {
   if (run.outcome == lab::Outcome::estimated) return {};
   const auto& [solutions, nodes, failures, checks, seconds, revisions] = run.figures;
-  return {.seconds = seconds.value_or(0), .nodes = nodes, .failures = failures, .checks = checks, .revisions = revisions};
+  return {.seconds = seconds.value_or(0),
+          .nodes = nodes,
+          .failures = failures,
+          .checks = checks,
+          .revisions = revisions};
 }
 
 std::string run_json(const lab::Run& run) {
@@ -136,20 +140,25 @@ void StudyCommand::add_flags(CLI::App& command) {
 
 void StudyCommand::add_grid_flags(CLI::App& command) {
   const std::string group = "Grid";
-  const auto add_list = [&](const char* flag, std::string& list, const std::string& names, const char* usual) {
+  const auto add_list = [&](const char* flag, std::string& list, const std::string& names,
+                            const char* usual) {
     return command.add_option(flag, list, fmt::format("Of {}; or all (default: {})", names, usual))
         ->type_name("LIST")
         ->delimiter(',')
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)
         ->group(group);
   };
-  add_list("--strategies,--strategy", strategies_, names_of(csp::strategies()) + ", lds, min-conflicts", usual_strategies);
-  auto* algorithms = add_list("--consistencies,--consistency", consistencies_,
-                              fmt::format("{}", fmt::join(csp::consistency_algorithms(), ", ")), "none");
-  command.add_flag("--before-search", settings_.before_search, "Run each once, before each strategy")
+  add_list("--strategies,--strategy", strategies_,
+           names_of(csp::strategies()) + ", lds, min-conflicts", usual_strategies);
+  auto* algorithms =
+      add_list("--consistencies,--consistency", consistencies_,
+               fmt::format("{}", fmt::join(csp::consistency_algorithms(), ", ")), "none");
+  command
+      .add_flag("--before-search", settings_.before_search, "Run each once, before each strategy")
       ->needs(algorithms)
       ->group(group);
-  add_list("--var-orders,--var-order", var_orders_, names_of(csp::var_orders()), "input, and for learn activity");
+  add_list("--var-orders,--var-order", var_orders_, names_of(csp::var_orders()),
+           "input, and for learn activity");
   add_list("--value-orders,--value-order", value_orders_, names_of(csp::value_orders()), "min");
   command.add_option("--goal", goal_, "Search for the first solution, or for all (default)")
       ->type_name("first|all")
@@ -185,15 +194,18 @@ Exit StudyCommand::run(Output& output) {
 /// The strategies that are named, and then each algorithm: maintained, or before each of those.
 std::vector<csp::Strategy> StudyCommand::strategies() const {
   const bool usual = strategies_.empty() && consistencies_.empty();
-  const auto named = parts_named(usual ? usual_strategies : strategies_, csp::strategies(), csp::strategy);
+  const auto named =
+      parts_named(usual ? usual_strategies : strategies_, csp::strategies(), csp::strategy);
   const std::string list = lower_case(consistencies_);
   const auto wanted = split(list, ", ");
   auto all = named;
-  for (const std::string& algorithm : trim(list) == "all" ? csp::consistency_algorithms()
-                                                         : std::vector<std::string>(wanted.begin(), wanted.end())) {
+  for (const std::string& algorithm :
+       trim(list) == "all" ? csp::consistency_algorithms()
+                           : std::vector<std::string>(wanted.begin(), wanted.end())) {
     const auto add = [&](const std::string& strategy) {
       const std::string name = with_consistency(algorithm, settings_.before_search, strategy);
-      if (std::ranges::count(all, name, &csp::Strategy::name) == 0) all.push_back(csp::strategy(name));
+      if (std::ranges::count(all, name, &csp::Strategy::name) == 0)
+        all.push_back(csp::strategy(name));
     };
     if (!settings_.before_search || named.empty()) add("");
     for (const auto& strategy : named) {

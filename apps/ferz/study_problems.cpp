@@ -265,7 +265,9 @@ class TextStudy {
   static constexpr const char* about = "Problems that are written as plain text, without objective";
 
   void add_flags(CLI::App& command) {
-    reads(command.add_option("FILES", files_, "Or - for standard input"))->required()->type_name("");
+    reads(command.add_option("FILES", files_, "Or - for standard input"))
+        ->required()
+        ->type_name("");
     command.footer(R"(Examples:
   ferz study model zebra.csp --strategies bt,cbj,fc --var-orders input,dom
   ferz study model zebra.csp --consistencies all --html report.html)");
@@ -323,9 +325,9 @@ StudyProblem add_problem(CLI::App& study) {
 }  // namespace
 
 std::vector<StudyProblem> add_study_problems(CLI::App& study) {
-  return {add_problem<TextStudy>(study), add_problem<QueensStudy>(study), add_problem<SudokuStudy>(study),
-          add_problem<ColourStudy>(study), add_problem<RandomStudy>(study),
-          add_problem<FlatZincStudy>(study)};
+  return {add_problem<TextStudy>(study),   add_problem<QueensStudy>(study),
+          add_problem<SudokuStudy>(study), add_problem<ColourStudy>(study),
+          add_problem<RandomStudy>(study), add_problem<FlatZincStudy>(study)};
 }
 
 }  // namespace ferz::cli

@@ -92,14 +92,20 @@ void SudokuCommand::add_flags(CLI::App& command) {
   auto* count = command.add_flag("--count", count_, "Each puzzle's number of solutions");
   auto* unique = command.add_flag("--unique", unique_, "unique, multiple or none for each puzzle");
   auto* board = command.add_flag("--board", as_board_, "Print grids, with the givens in brackets");
-  auto* svg = writes(command.add_option("--svg", svg_, "Draw the first solution, or its steps"), svg_output());
+  auto* svg = writes(command.add_option("--svg", svg_, "Draw the first solution, or its steps"),
+                     svg_output());
   shape_.add_flags(command);
-  auto* generate = add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
-      ->excludes(file, count, unique);
-  command.add_option("--difficulty", difficulty_, "Of this grade: " + grade_names())->type_name("GRADE")->needs(generate);
-  command.add_flag("--symmetric", symmetric_, "With clues that a half turn keeps in place")->needs(generate);
+  auto* generate =
+      add_integer(command, "--generate", &generate_, 1, INT64_MAX, "Make N minimal puzzles")
+          ->excludes(file, count, unique);
+  command.add_option("--difficulty", difficulty_, "Of this grade: " + grade_names())
+      ->type_name("GRADE")
+      ->needs(generate);
+  command.add_flag("--symmetric", symmetric_, "With clues that a half turn keeps in place")
+      ->needs(generate);
   writes(command.add_option("--sheet", sheet_, "Write them and their solutions as a page to print"),
-         {"a page (.html)", {".html", ".htm"}})->needs(generate);
+         {"a page (.html)", {".html", ".htm"}})
+      ->needs(generate);
   count->excludes(unique, board, svg);
   unique->excludes(board, svg);
   settings_.add_to(command);
@@ -133,7 +139,8 @@ sudoku::Style SudokuCommand::style() const {
   for (const auto grade : grades) {
     if (name(grade) == lower_case(*difficulty_)) return {grade, symmetric_};
   }
-  throw Error(fmt::format("unknown difficulty {}: choose from {}", quote(*difficulty_), grade_names()));
+  throw Error(
+      fmt::format("unknown difficulty {}: choose from {}", quote(*difficulty_), grade_names()));
 }
 
 Exit SudokuCommand::generate(Output& output) {
@@ -164,7 +171,8 @@ Exit SudokuCommand::generate(Output& output) {
   }
   output.flush();
   if (!kept.empty()) {
-    const std::string title = wanted.grade ? fmt::format("Sudoku: {}", name(*wanted.grade)) : "Sudoku";
+    const std::string title =
+        wanted.grade ? fmt::format("Sudoku: {}", name(*wanted.grade)) : "Sudoku";
     write_file(*sheet_, sudoku::html_sheet(*shape_.layout, alphabet, kept, title));
   }
   report_stats(settings_, generator.stats());
@@ -186,8 +194,9 @@ void SudokuCommand::open_input() {
   std::size_t caged = 0;
   for (const auto& cage : shape_.layout->cages()) caged += cage.cells.size();
   if (caged < cells) {
-    throw Error(fmt::format("{}: the cages have {} of {} cells; give --size, or a file with the givens",
-                            *shape_.cage_file(), caged, cells));
+    throw Error(
+        fmt::format("{}: the cages have {} of {} cells; give --size, or a file with the givens",
+                    *shape_.cage_file(), caged, cells));
   }
   input_.emplace(*shape_.cage_file(), std::string(cells, '.'));
 }
@@ -197,7 +206,8 @@ Exit SudokuCommand::answer_file(Output& output) {
   reader_.emplace(input_->lines(), shape_.size, shape_.alphabet);
   shape_.set_size(reader_->size());
   if (long_flags_.given()) return count_long(output);
-  if (logic_.given()) return logic_.run(settings_, *shape_.layout, *reader_, input_->name(), svg_, output);
+  if (logic_.given())
+    return logic_.run(settings_, *shape_.layout, *reader_, input_->name(), svg_, output);
   csp::Model model = sudoku::model(*shape_.layout);
   cells_ = model.variables();
   csp::Options options = settings_.options();

@@ -29,19 +29,23 @@ struct Attempt {
 
   /// Up to the next value that is placed, since a grid keeps no candidates for the next hint.
   [[nodiscard]] std::span<const sudoku::Deduction> hint() const {
-    const auto last = std::ranges::find_if(path.steps, [](auto& step) { return step.placement.has_value(); });
+    const auto last =
+        std::ranges::find_if(path.steps, [](auto& step) { return step.placement.has_value(); });
     return {path.steps.begin(), last == path.steps.end() ? last : last + 1};
   }
 
   [[nodiscard]] std::string ending() const {
-    if (path.solved) return path.steps.empty() ? "The grid is full." : fmt::format("Solved: {}.", name(path.grade()));
+    if (path.solved)
+      return path.steps.empty() ? "The grid is full."
+                                : fmt::format("Solved: {}.", name(path.grade()));
     return is_unique ? "No technique applies from here: it takes a longer chain, or a search."
                      : "No technique applies from here: the puzzle has several solutions.";
   }
 
   [[nodiscard]] Json steps_json(std::span<const sudoku::Deduction> steps) const {
     const auto candidate = [&](sudoku::Candidate one) {
-      return Json::array({sudoku::detail::cell_name(layout.size(), one.cell), alphabet.symbol(one.value)});
+      return Json::array(
+          {sudoku::detail::cell_name(layout.size(), one.cell), alphabet.symbol(one.value)});
     };
     Json all = Json::array();
     for (const auto& step : steps) {
@@ -77,11 +81,13 @@ void SudokuLogic::add_flags(CLI::App& command) {
   };
   add("--hint", hint_, "The next step that a person would take, in words and on the grid");
   add("--explain", explain_, "All the steps to the solution")->excludes("--hint");
-  add("--rate", rate_, "Each puzzle's grade, by its hardest step")->excludes("--hint", "--explain", "--svg");
+  add("--rate", rate_, "Each puzzle's grade, by its hardest step")
+      ->excludes("--hint", "--explain", "--svg");
 }
 
-Exit SudokuLogic::run(const Settings& settings, const sudoku::Layout& layout, sudoku::Reader& reader,
-                      const std::string& file, std::optional<std::string> svg, Output& output) const {
+Exit SudokuLogic::run(const Settings& settings, const sudoku::Layout& layout,
+                      sudoku::Reader& reader, const std::string& file,
+                      std::optional<std::string> svg, Output& output) const {
   const csp::Options options = settings.options();
   const csp::Budget budget(options.limits);
   const csp::Model model = sudoku::model(layout);
@@ -104,7 +110,8 @@ Exit SudokuLogic::run(const Settings& settings, const sudoku::Layout& layout, su
       exit = Exit::bad_input;
       continue;
     }
-    Attempt attempt{layout, reader.alphabet(puzzle.alphabet), puzzle.cells, explainer.explain(puzzle.cells)};
+    Attempt attempt{layout, reader.alphabet(puzzle.alphabet), puzzle.cells,
+                    explainer.explain(puzzle.cells)};
     if (!attempt.path.solved) {
       std::vector<csp::Atom> givens;
       sudoku::add_givens(puzzle.cells, model.variables(), givens);
@@ -124,7 +131,9 @@ Exit SudokuLogic::run(const Settings& settings, const sudoku::Layout& layout, su
     const std::string rating = attempt.rating(about);
     const auto steps = hint_ ? attempt.hint() : attempt.path.steps;
     if (!rate_ && settings.json) about["steps"] = attempt.steps_json(steps);
-    if (svg) write_file(*std::exchange(svg, {}), sudoku::svg_steps(layout, attempt.alphabet, puzzle.cells, steps));
+    if (svg)
+      write_file(*std::exchange(svg, {}),
+                 sudoku::svg_steps(layout, attempt.alphabet, puzzle.cells, steps));
     print(attempt.status, about, rate_ ? rating : attempt.text(hint_));
   }
   output.flush();

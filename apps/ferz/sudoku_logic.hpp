@@ -13,7 +13,8 @@ class SudokuLogic {
   void add_flags(CLI::App& command);
   [[nodiscard]] bool given() const { return hint_ || explain_ || rate_; }
 
-  /// Answers each puzzle of the reader, and draws the steps of the first if there is a file for that.
+  /// Answers each puzzle of the reader, and draws the steps of the first if there is a file for
+  /// that.
   Exit run(const Settings& settings, const sudoku::Layout& layout, sudoku::Reader& reader,
            const std::string& file, std::optional<std::string> svg, Output& output) const;
 

@@ -8,7 +8,8 @@ void SudokuShape::add_flags(CLI::App& command) {
   command.add_flag("--diagonal", diagonal_, "The two long diagonals hold every value too");
   reads(command.add_option("--regions", regions_, "A jigsaw: a label for each cell"))
       ->type_name("FILE");
-  reads(command.add_option("--cages", cages_, "A killer: lines such as 15 r1c1 r1c2"))->type_name("FILE");
+  reads(command.add_option("--cages", cages_, "A killer: lines such as 15 r1c1 r1c2"))
+      ->type_name("FILE");
   add_text(command, "--alphabet", symbols_, "The values in order, such as 0123456789ABCDEF")
       ->type_name("CHARS");
   add_integer(command, "--size", &size, 2, 25, "4, 6, 9, 12, 16 or 25");

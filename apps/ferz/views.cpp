@@ -45,7 +45,8 @@ lab::View text_view(const text::Problem& problem) {
     for (const csp::Interval range : variable.values) size += range.size();
     if (!variable.symbolic && (variable.values.size() == 1 || size > most_listed)) continue;
     for (const auto [min, max] : variable.values) {
-      for (csp::Value value = min; value <= max; ++value) listed[value] = problem.written(variable, value);
+      for (csp::Value value = min; value <= max; ++value)
+        listed[value] = problem.written(variable, value);
     }
   }
   return view;
@@ -53,7 +54,8 @@ lab::View text_view(const text::Problem& problem) {
 
 lab::View flatzinc_view(const flatzinc::Problem& problem, const std::string& path) {
   lab::View view{.title = short_name(path), .values = problem.symbols};
-  for (const csp::Var var : problem.model.variables()) view.names.push_back(problem.model.name(var));
+  for (const csp::Var var : problem.model.variables())
+    view.names.push_back(problem.model.name(var));
   return view;
 }
 

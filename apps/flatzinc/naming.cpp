@@ -44,17 +44,20 @@ struct OutputModel {
       const auto [entry, is_new] = members.try_emplace(std::string(after(name.substr(16), "_")));
       entry->second.clear();
       std::istringstream list{std::string(value)};
-      for (std::string member; is_new && list.ignore() && list.peek() == '"' && list >> std::quoted(member);)
+      for (std::string member;
+           is_new && list.ignore() && list.peek() == '"' && list >> std::quoted(member);)
         entry->second.push_back(member);
     } else if (line.starts_with("array [")) {
-      for (const auto set : split(line.substr(7, line.find(']') - 7), ",")) index_sets[name].emplace_back(set);
+      for (const auto set : split(line.substr(7, line.find(']') - 7), ","))
+        index_sets[name].emplace_back(set);
     } else if (!value.empty()) {
       aliases.emplace_back(name, identifier_at(value));
     }
   }
 
   /// Empty unless the enum is known and has so many members.
-  [[nodiscard]] std::span<const std::string> members_of(const std::string& name, csp::Value least) const {
+  [[nodiscard]] std::span<const std::string> members_of(const std::string& name,
+                                                        csp::Value least) const {
     const auto found = members.find(name);
     if (found == members.end() || std::ssize(found->second) < least) return {};
     return found->second;
@@ -69,15 +72,18 @@ struct OutputModel {
 
 class Namer {
  public:
-  Namer(Program& program, std::string_view output_model) : program_(program), known_(output_model) {}
+  Namer(Program& program, std::string_view output_model)
+      : program_(program), known_(output_model) {}
 
   std::vector<Named> run() {
     for (const Shown& shown : program_.outputs) {
-      for (std::size_t i = 0; i < shown.items.size(); ++i) add(shown, shown.name + indices(shown, i), shown.items[i]);
+      for (std::size_t i = 0; i < shown.items.size(); ++i)
+        add(shown, shown.name + indices(shown, i), shown.items[i]);
     }
     for (const auto& [name, variable] : program_.own_names) add({name}, name, variable);
     for (const auto& [name, other] : known_.aliases) {
-      if (const auto same = by_name_.find(other); same != by_name_.end()) add({name}, name, same->second);
+      if (const auto same = by_name_.find(other); same != by_name_.end())
+        add({name}, name, same->second);
     }
     return std::move(named_);
   }
@@ -88,7 +94,8 @@ class Namer {
     const auto& sets = known_.index_sets[shown.name];
     std::vector<std::string> parts(shown.dimensions.size());
     for (auto d = parts.size(); d-- > 0; place /= shown.dimensions[d].size()) {
-      const auto index = shown.dimensions[d].min + static_cast<csp::Value>(place % shown.dimensions[d].size());
+      const auto index =
+          shown.dimensions[d].min + static_cast<csp::Value>(place % shown.dimensions[d].size());
       const auto members = known_.members_of(d < sets.size() ? sets[d] : "", index);
       parts[d] = members.empty() || index < 1 ? std::to_string(index) : members[index - 1];
     }
@@ -97,14 +104,17 @@ class Namer {
 
   /// A constant in an array gets the range of the first variable there.
   [[nodiscard]] Variable like(const Shown& shown, const Expr& item) const {
-    const auto declared = [&](const Expr& e) { return program_.variables[static_cast<std::size_t>(e.value)]; };
+    const auto declared = [&](const Expr& e) {
+      return program_.variables[static_cast<std::size_t>(e.value)];
+    };
     if (item.kind == Expr::Kind::variable) return declared(item);
     if (item.kind == Expr::Kind::boolean) return {.boolean = true};
     Ranges values{{item.value, item.value}};
     const auto other = std::ranges::find(shown.items, Expr::Kind::variable, &Expr::kind);
     if (other != shown.items.end() && declared(*other).domain) {
       const Ranges& own = declared(*other).domain->ranges;
-      if (!own.empty()) values = {{std::min(own.front().min, item.value), std::max(own.back().max, item.value)}};
+      if (!own.empty())
+        values = {{std::min(own.front().min, item.value), std::max(own.back().max, item.value)}};
     }
     return {compound(Expr::Kind::set, {.ranges = std::move(values)}).parts};
   }
@@ -114,7 +124,8 @@ class Namer {
     if (item.kind != Expr::Kind::variable || taken_.contains(item.value)) {
       const Expr fresh{Expr::Kind::variable, std::ssize(program_.variables)};
       program_.variables.push_back(like(shown, item));
-      program_.constraints.push_back({program_.variables.back().boolean ? "bool_eq" : "int_eq", {fresh, item}});
+      program_.constraints.push_back(
+          {program_.variables.back().boolean ? "bool_eq" : "int_eq", {fresh, item}});
       item = fresh;
     }
     by_name_[name] = item;
@@ -122,9 +133,12 @@ class Namer {
     Named& named = named_.emplace_back(Named{static_cast<std::size_t>(item.value), name});
     const Variable& variable = program_.variables[named.variable];
     if (variable.boolean) named.symbols = {{0, "false"}, {1, "true"}};
-    if (!variable.domain || variable.domain->ranges.empty() || variable.domain->ranges[0].min < 1) return;
-    const auto members = known_.members_of(known_.enum_of[shown.name], variable.domain->ranges.back().max);
-    for (std::size_t i = 0; i < members.size(); ++i) named.symbols[static_cast<csp::Value>(i) + 1] = members[i];
+    if (!variable.domain || variable.domain->ranges.empty() || variable.domain->ranges[0].min < 1)
+      return;
+    const auto members =
+        known_.members_of(known_.enum_of[shown.name], variable.domain->ranges.back().max);
+    for (std::size_t i = 0; i < members.size(); ++i)
+      named.symbols[static_cast<csp::Value>(i) + 1] = members[i];
   }
 
   Program& program_;

@@ -19,8 +19,8 @@ struct Named {
 };
 
 /// Gives each name a variable of its own. Where MiniZinc has merged two variables, or found the
-/// value of one, it adds a variable and an equation to the program. FlatZinc has no enums; they come
-/// from the text of the `.ozn` file that MiniZinc writes beside it, which may be empty.
+/// value of one, it adds a variable and an equation to the program. FlatZinc has no enums; they
+/// come from the text of the `.ozn` file that MiniZinc writes beside it, which may be empty.
 std::vector<Named> name_variables(Program& program, std::string_view output_model);
 
 }  // namespace ferz::flatzinc

@@ -59,7 +59,7 @@ void read_goal(const Program& program, Variables& variables, Problem& problem) {
 }  // namespace
 
 Problem read_problem(std::istream& input, const std::string& file,
-std::optional<std::string_view> output_model) {
+                     std::optional<std::string_view> output_model) {
   Program program = read_program(input, file);
   Problem problem;
   auto named = output_model ? name_variables(program, *output_model) : std::vector<Named>();

@@ -59,7 +59,9 @@ void Variables::restrict(const Expr& expr, const Ranges& ranges) {
 }
 
 bool Variables::unite(const Expr& left, const Expr& right, csp::Value offset) {
-  const auto is_kept = [&](const Expr& e) { return e.kind == Expr::Kind::variable && find(e).first.kept; };
+  const auto is_kept = [&](const Expr& e) {
+    return e.kind == Expr::Kind::variable && find(e).first.kept;
+  };
   if (std::abs(offset) > greatest_offset || is_kept(left) || is_kept(right)) return false;
   if (left.kind != Expr::Kind::variable || right.kind != Expr::Kind::variable) {
     const bool left_is_open = left.kind == Expr::Kind::variable;

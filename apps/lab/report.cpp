@@ -46,7 +46,8 @@ std::string html_report(std::span<const Run> runs, std::string_view title) {
   std::string body =
       "<p>A <b>node</b> is one value tried for a variable, a <b>failure</b> is a node that failed "
       "at once, and a <b>check</b> is one test of values against a constraint. A run that hit its "
-      "limit counts with what it had reached, so its mean is <b>at least</b> what is shown.</p>\n<div class=\"plots\">\n";
+      "limit counts with what it had reached, so its mean is <b>at least</b> what is "
+      "shown.</p>\n<div class=\"plots\">\n";
   for (const auto& [name, plot] : detail::plots(runs)) {
     body += fmt::format("<figure id=\"{}\">\n{}</figure>\n", name, detail::svg(plot));
   }

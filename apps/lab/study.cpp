@@ -73,7 +73,7 @@ void measure(const csp::Model& model, csp::Options options, Run& run) {
                  .failures = stats.failures.value_or(0),
                  .checks = stats.checks,
                  .seconds = stats.seconds,
-.revisions = stats.revisions};
+                 .revisions = stats.revisions};
   run.nodes_by_depth = depths.nodes();
   if (result.status == csp::Status::unknown) return;
   run.outcome = result.status == csp::Status::solved ? Outcome::solved : Outcome::infeasible;

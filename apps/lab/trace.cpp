@@ -68,7 +68,8 @@ Json network_json(const csp::Model& model) {
       std::set<std::uint32_t> scope;
       for (const csp::Term term : terms) scope.insert(term.var().index());
       const auto is_shifted = [&](csp::Term term) { return term.offset() != terms[0].offset(); };
-      if (add(scope, terms.size() > 2 ? "all different" : "different") && std::ranges::none_of(terms, is_shifted))
+      if (add(scope, terms.size() > 2 ? "all different" : "different") &&
+          std::ranges::none_of(terms, is_shifted))
         constraints.back()["differ"] = true;
     }
 
@@ -172,7 +173,8 @@ class Trace::Recorder final : public csp::Observer {
   }
 
   void revise_arc(csp::Var var, csp::Var against) override {
-    if (has_room()) text_ += as_line({{"event", "revise"}, {"arc", {var.index(), against.index()}}});
+    if (has_room())
+      text_ += as_line({{"event", "revise"}, {"arc", {var.index(), against.index()}}});
   }
 
   void suppose(const csp::Atom& atom) override {
@@ -285,9 +287,10 @@ csp::Observer& Trace::add_search(const csp::Model& model, const csp::Options& op
     view_.names.push_back(name.empty() ? fmt::format("x{}", i + 1) : name);
   }
   // A graph is its own network.
-  Json network = searches_.empty() && view_.kind != View::Kind::graph ? network_json(model) : Json();
-  Recorder& recorder = *searches_.emplace_back(
-      std::make_unique<Recorder>(start_json(model, options, label), std::move(network), max_events_));
+  Json network =
+      searches_.empty() && view_.kind != View::Kind::graph ? network_json(model) : Json();
+  Recorder& recorder = *searches_.emplace_back(std::make_unique<Recorder>(
+      start_json(model, options, label), std::move(network), max_events_));
   // Such a model is answered without a search.
   if (has_empty_domain) recorder.exhausted();
   return recorder;
@@ -322,8 +325,8 @@ std::string Trace::html() const {
       "{}<script id=\"events\" type=\"application/jsonl\">\n{}</script>\n",
       detail::page_file("trace.html"), boost::replace_all_copy(json_lines(), "<", "\\u003c"));
   for (const char* script :
-       {"replay.js", "domains.js", "dialects.js", "narrator.js", "dom.js", "boards.js", "zoom.js", "graph.js",
-        "network.js", "table.js", "tree.js", "chart.js", "pane.js", "player.js"}) {
+       {"replay.js", "domains.js", "dialects.js", "narrator.js", "dom.js", "boards.js", "zoom.js",
+        "graph.js", "network.js", "table.js", "tree.js", "chart.js", "pane.js", "player.js"}) {
     body += fmt::format("<script>\n{}</script>\n", detail::page_file(script));
   }
   return detail::html_page(view_.title, "trace.css", body);

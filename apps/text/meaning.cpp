@@ -15,7 +15,8 @@ bool is_constant(const csp::Expression& e) { return e.is_plain() && e.multiples(
 
 bool is_all_different(const Node& node) {
   constexpr std::array names{"all_different", "alldifferent", "alldiff", "all_diff"};
-  return node.kind == Kind::call && std::ranges::any_of(names, [&](auto name) { return node.token.is(name); });
+  return node.kind == Kind::call &&
+         std::ranges::any_of(names, [&](auto name) { return node.token.is(name); });
 }
 
 bool is_statement(const Node& node) {
@@ -45,7 +46,8 @@ std::pair<const Node&, const Node&> ends_of(const Node& item) {
 
 const std::vector<Node>& row_like(const Node& tuple, const Node& row) {
   if (row.kind == Kind::tuple && row.operands.size() == tuple.operands.size()) return row.operands;
-  throw Fault{row.token, fmt::format("expected {} values in round brackets", tuple.operands.size())};
+  throw Fault{row.token,
+              fmt::format("expected {} values in round brackets", tuple.operands.size())};
 }
 
 std::vector<csp::Interval> merged(std::vector<csp::Interval> ranges) {
@@ -61,8 +63,9 @@ std::vector<csp::Interval> merged(std::vector<csp::Interval> ranges) {
 
 Fault mismatch(const Node& node, bool wants_symbol) {
   const std::string what = node.kind <= Kind::name ? quote(node.token.text) : "this";
-  return {node.token, wants_symbol ? what + " is a number, but a named value is needed here"
-                                   : what + " stands for a named value, but a number is needed here"};
+  return {node.token, wants_symbol
+                          ? what + " is a number, but a named value is needed here"
+                          : what + " stands for a named value, but a number is needed here"};
 }
 
 }  // namespace
@@ -139,7 +142,8 @@ csp::ConstraintPtr Meaning::table(const Node& tuple, const Node& rows) {
   std::vector<std::vector<csp::Value>> allowed;
   for (const Node& row : items_of(rows)) {
     auto& values = allowed.emplace_back();
-    for (const Node& cell : row_like(tuple, row)) values.push_back(constant(cell, symbolic[values.size()]));
+    for (const Node& cell : row_like(tuple, row))
+      values.push_back(constant(cell, symbolic[values.size()]));
   }
   return csp::table(columns, allowed);
 }
@@ -147,7 +151,8 @@ csp::ConstraintPtr Meaning::table(const Node& tuple, const Node& rows) {
 void Meaning::spend(const Node& node, std::size_t parts) {
   constexpr std::size_t most_parts = 4'000'000;
   if ((parts_ += parts) > most_parts)
-    throw Fault{node.token, fmt::format("written out, the problem has more than {} parts", most_parts)};
+    throw Fault{node.token,
+                fmt::format("written out, the problem has more than {} parts", most_parts)};
 }
 
 // Values.
@@ -185,10 +190,12 @@ csp::Expression Meaning::number(const Node& node) {
 
 csp::Value Meaning::constant(const Node& node, bool symbolic) {
   const Typed typed = value(node);
-  if (!is_constant(typed.value)) throw Fault{node.token, "expected a value that has no variable in it"};
+  if (!is_constant(typed.value))
+    throw Fault{node.token, "expected a value that has no variable in it"};
   if (typed.symbolic != symbolic) throw mismatch(node, symbolic);
   const auto exact = typed.value.constant();
-  if (exact < -csp::max_value || exact > csp::max_value) throw Fault{node.token, "a number is at most 2^60"};
+  if (exact < -csp::max_value || exact > csp::max_value)
+    throw Fault{node.token, "a number is at most 2^60"};
   return static_cast<csp::Value>(exact);
 }
 
@@ -212,7 +219,8 @@ csp::Expression Meaning::arithmetic(const Node& node) {
     if (sign.is("*") && is_constant(result)) std::swap(result, next);
     if (sign.is("+") || sign.is("-")) {
       sign.is("+") ? result += next : result -= next;
-    } else if (sign.is("*") && is_constant(next) && next.constant() <= csp::max_value && next.constant() >= -csp::max_value) {
+    } else if (sign.is("*") && is_constant(next) && next.constant() <= csp::max_value &&
+               next.constant() >= -csp::max_value) {
       spend(node, result.multiples().size());
       result *= static_cast<csp::Value>(next.constant());
     } else {
@@ -289,7 +297,8 @@ csp::Comparison Meaning::member(const Node& item, const Node& set) {
     };
     std::vector<csp::Comparison> needs;
     if (item.kind == Kind::tuple) {
-      for (const Node& cell : row_like(item, way)) needs.push_back(holds(item.operands[needs.size()], "==", cell));
+      for (const Node& cell : row_like(item, way))
+        needs.push_back(holds(item.operands[needs.size()], "==", cell));
     } else if (const auto [first, last] = ends_of(way); &first != &last) {
       needs = {holds(item, ">=", first), holds(item, "<=", last)};
     } else {
@@ -305,7 +314,8 @@ csp::Comparison Meaning::differences(const Node& node) {
   spend(node, items.size() * items.size());
   std::vector<csp::Comparison> pairs;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) pairs.push_back(compare(items[j], {Token::Kind::sign, "!="}, items[i]));
+    for (std::size_t j = 0; j < i; ++j)
+      pairs.push_back(compare(items[j], {Token::Kind::sign, "!="}, items[i]));
   }
   return joined(Function::all, std::move(pairs));
 }

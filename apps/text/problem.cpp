@@ -32,7 +32,8 @@ csp::Term objective_as_written(const Problem::Objective& objective, csp::Model& 
   if (flat.variable_count() == model.variable_count()) return term;
   const auto [min, max] = flat.domains()[term.var().index()];
   const csp::Var var = model.int_var(min + term.offset(), max + term.offset(), objective.text);
-  model.add(std::make_shared<Unflattened>(to_constraint(objective.expression == var)), "the objective");
+  model.add(std::make_shared<Unflattened>(to_constraint(objective.expression == var)),
+            "the objective");
   return var;
 }
 
@@ -45,7 +46,8 @@ csp::Model Problem::model(Form form, bool with_objective) const {
     for (const Rule& rule : rules) {
       line = rule.line;
       for (const auto& constraint : rule.constraints) {
-        result.add(form == Form::flat ? constraint : std::make_shared<Unflattened>(constraint), rule.text);
+        result.add(form == Form::flat ? constraint : std::make_shared<Unflattened>(constraint),
+                   rule.text);
       }
     }
     if (!objective || !with_objective) return result;
@@ -63,7 +65,8 @@ std::string Problem::written(const Variable& variable, csp::Value value) const {
   return variable.symbolic ? symbols[static_cast<std::size_t>(value - 1)] : std::to_string(value);
 }
 
-std::string Problem::written(const Variable& variable, std::span<const csp::Interval> values) const {
+std::string Problem::written(const Variable& variable,
+                             std::span<const csp::Interval> values) const {
   std::vector<std::string> parts;
   for (const auto [min, max] : values) {
     if (!variable.symbolic && max - min > 1) {
@@ -84,7 +87,8 @@ Problem read_problem(Lines& lines) {
     while (const auto statement = next_statement(tokens)) meaning.add(*statement);
     meaning.finish();
   } catch (const Fault& fault) {
-    throw Error(fmt::format("{}:{}:{}: {}", lines.name(), fault.at.line, fault.at.column, fault.message));
+    throw Error(
+        fmt::format("{}:{}:{}: {}", lines.name(), fault.at.line, fault.at.column, fault.message));
   }
   if (problem.variables.empty())
     throw Error(lines.name() + ": declares no variable, as in: var x, y in 1..9");

@@ -49,12 +49,14 @@ struct Problem {
   std::vector<Rule> rules;
   std::optional<Objective> objective;
 
-  /// Its first variables are `variables`. Throws Error, with the line, for numbers that are too large.
+  /// Its first variables are `variables`. Throws Error, with the line, for numbers that are too
+  /// large.
   [[nodiscard]] csp::Model model(Form form, bool with_objective) const;
 
   /// A value, or some of them, as the file would have it.
   [[nodiscard]] std::string written(const Variable& variable, csp::Value value) const;
-  [[nodiscard]] std::string written(const Variable& variable, std::span<const csp::Interval> values) const;
+  [[nodiscard]] std::string written(const Variable& variable,
+                                    std::span<const csp::Interval> values) const;
 };
 
 /// Throws Error with the line and the column.

@@ -4,7 +4,8 @@
 
 namespace ferz::text {
 
-void Scope::add_variable(const Token& name, const std::vector<csp::Interval>& values, bool symbolic) {
+void Scope::add_variable(const Token& name, const std::vector<csp::Interval>& values,
+                         bool symbolic) {
   if (const auto same = symbols_.find(name.text); same && symbols_[*same] == name.text)
     throw Fault{name, quote(name.text) + " is a value already"};
   if (!exact_.try_emplace(name.text, problem_.variables.size()).second)
@@ -37,13 +38,16 @@ Scope::Named Scope::find(const Token& name) const {
     return {&problem_.variables[exact->second]};
   const auto value = symbol(name.text);
   const auto alike = alike_.find(folded(name.text));
-  if (value && (alike == alike_.end() || symbols_[*value - 1] == name.text)) return {nullptr, *value};
+  if (value && (alike == alike_.end() || symbols_[*value - 1] == name.text))
+    return {nullptr, *value};
   if (alike == alike_.end()) {
-    const char* advice = exact_.empty() ? ": declare variables first, and start a comment with #" : "";
+    const char* advice =
+        exact_.empty() ? ": declare variables first, and start a comment with #" : "";
     throw Fault{name, all_.complaint(name.text) + advice};
   }
   if (value || alike->second.size() > 1)
-    throw Fault{name, quote(name.text) + " could mean several names that differ only in letter case"};
+    throw Fault{name,
+                quote(name.text) + " could mean several names that differ only in letter case"};
   return {&problem_.variables[alike->second.front()]};
 }
 

@@ -27,15 +27,18 @@ class Parser {
     result.node = expression();
     result.text = tokens_.excerpt();
     if (tokens_.peek().kind == Token::Kind::end_of_line) return result;
-    const bool is_prose = result.kind == Statement::Kind::constraint && result.node.kind == Kind::name;
-    throw expected("an operator or the end of the line", is_prose ? "; a comment starts with #" : "");
+    const bool is_prose =
+        result.kind == Statement::Kind::constraint && result.node.kind == Kind::name;
+    throw expected("an operator or the end of the line",
+                   is_prose ? "; a comment starts with #" : "");
   }
 
  private:
   using Kind = Node::Kind;
 
   Fault expected(std::string_view what, std::string_view advice = {}) {
-    return {tokens_.peek(), fmt::format("expected {}, not {}{}", what, tokens_.peek().described(), advice)};
+    return {tokens_.peek(),
+            fmt::format("expected {}, not {}{}", what, tokens_.peek().described(), advice)};
   }
 
   /// A statement goes on after an operator or a comma.
@@ -56,9 +59,17 @@ class Parser {
 
   std::optional<Token> take_operator(Kind level) {
     static constexpr std::array<std::array<std::string_view, 8>, 8> operators{
-        {{"<->"}, {"->"}, {"or"}, {"and"}, {"==", "!=", "<", "<=", ">", ">=", "in", "not"}, {".."},
-         {"+", "-"}, {"*", "/", "%"}}};
-    const auto is_next = [&](std::string_view one) { return !one.empty() && tokens_.peek().is(one); };
+        {{"<->"},
+         {"->"},
+         {"or"},
+         {"and"},
+         {"==", "!=", "<", "<=", ">", ">=", "in", "not"},
+         {".."},
+         {"+", "-"},
+         {"*", "/", "%"}}};
+    const auto is_next = [&](std::string_view one) {
+      return !one.empty() && tokens_.peek().is(one);
+    };
     const auto row = static_cast<std::size_t>(level) - static_cast<std::size_t>(Kind::equivalence);
     if (std::ranges::none_of(operators.at(row), is_next)) return std::nullopt;
     Token token = tokens_.take();
@@ -85,7 +96,8 @@ class Parser {
     if (level == Kind::comparison && tokens_.peek().is("not"))
       return {Kind::negation, tokens_.take(), {nested(level)}};
     const auto part = [&] {
-      return level == Kind::product ? operand() : chain(static_cast<Kind>(static_cast<int>(level) + 1));
+      return level == Kind::product ? operand()
+                                    : chain(static_cast<Kind>(static_cast<int>(level) + 1));
     };
     Node first = part();
     auto between = take_operator(level);

@@ -14,17 +14,18 @@ using Spelling = std::pair<std::string_view, std::string_view>;
 
 /// As written, and as meant. One that begins another comes after it.
 constexpr auto spellings = std::to_array<Spelling>(
-    {{"<->", "<->"}, {"<=>", "<->"}, {"↔", "<->"}, {"⇔", "<->"}, {"->", "->"}, {"=>", "->"},
-     {"→", "->"},    {"⇒", "->"},    {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {"≠", "!="},
-     {"<=", "<="},   {"≤", "<="},    {">=", ">="}, {"≥", ">="},  {"&&", "and"}, {"/\\", "and"},
-     {"∧", "and"},   {"||", "or"},   {"\\/", "or"}, {"∨", "or"}, {"¬", "not"}, {"!", "not"},
-     {"∈", "in"},    {"..", ".."},   {"=", "=="},  {"<", "<"},   {">", ">"},   {"+", "+"},
-     {"-", "-"},     {"−", "-"},     {"–", "-"},   {"*", "*"},   {"×", "*"},   {"/", "/"},
-     {"%", "%"},     {"(", "("},     {")", ")"},   {"{", "{"},   {"}", "}"},   {",", ","},
+    {{"<->", "<->"}, {"<=>", "<->"}, {"↔", "<->"},  {"⇔", "<->"}, {"->", "->"},  {"=>", "->"},
+     {"→", "->"},    {"⇒", "->"},    {"==", "=="},  {"!=", "!="}, {"<>", "!="},  {"≠", "!="},
+     {"<=", "<="},   {"≤", "<="},    {">=", ">="},  {"≥", ">="},  {"&&", "and"}, {"/\\", "and"},
+     {"∧", "and"},   {"||", "or"},   {"\\/", "or"}, {"∨", "or"},  {"¬", "not"},  {"!", "not"},
+     {"∈", "in"},    {"..", ".."},   {"=", "=="},   {"<", "<"},   {">", ">"},    {"+", "+"},
+     {"-", "-"},     {"−", "-"},     {"–", "-"},    {"*", "*"},   {"×", "*"},    {"/", "/"},
+     {"%", "%"},     {"(", "("},     {")", ")"},    {"{", "{"},   {"}", "}"},    {",", ","},
      {";", ";"}});
 
 const Spelling* sign_at(std::string_view rest) {
-  const auto* found = std::ranges::find_if(spellings, [&](auto& s) { return rest.starts_with(s.first); });
+  const auto* found =
+      std::ranges::find_if(spellings, [&](auto& s) { return rest.starts_with(s.first); });
   return found == spellings.end() ? nullptr : found;
 }
 
@@ -101,7 +102,8 @@ std::string Tokens::excerpt() { return std::exchange(excerpt_, {}); }
 
 void Tokens::read_line() {
   const auto line = lines_.next();
-  Token place{.line = static_cast<std::uint32_t>(lines_.number()), .column = 1, .after_space = true};
+  Token place{
+      .line = static_cast<std::uint32_t>(lines_.number()), .column = 1, .after_space = true};
   if (!line) {
     if (!open_.empty()) throw Fault{open_.back(), "this bracket is never closed"};
     return ahead_.push_back(place);

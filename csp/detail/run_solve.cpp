@@ -271,7 +271,8 @@ class Runner {
     // It can never say no, so without a limit it has to give up some time.
     const Limits& limits = request_.options.limits;
     if (!limits.time && !limits.steps) steps = 100'000 + 1000 * request_.model.variable_count();
-    const Stats stats = repair_plainly(request_.model, plan_.search, Budget(budget_, steps), incumbent_);
+    const Stats stats =
+        repair_plainly(request_.model, plan_.search, Budget(budget_, steps), incumbent_);
     stats_ += stats;
     spend(stats.steps(), "min-conflicts");
   }

@@ -36,9 +36,14 @@ struct Algorithm {
 
 std::vector<Algorithm> algorithms() {
   using namespace detail;  // NOLINT(google-build-using-namespace)
-  return {{"ac1", ac1},     {"ac3", ac3},       {"ac4", ac4},
-          {"ac2001", ac2001}, {"ac3rm", ac3rm}, {"maxrpc", max_rpc},
-          {"sac", singleton_arc_consistency}, {"pc", ac3, path_consistent}};
+  return {{"ac1", ac1},
+          {"ac3", ac3},
+          {"ac4", ac4},
+          {"ac2001", ac2001},
+          {"ac3rm", ac3rm},
+          {"maxrpc", max_rpc},
+          {"sac", singleton_arc_consistency},
+          {"pc", ac3, path_consistent}};
 }
 
 Strategy listed_strategy(std::string_view name) {

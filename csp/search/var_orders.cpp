@@ -31,7 +31,8 @@ class SmallestDomain final : public RankedChooser<SmallestDomain> {
 /// domain (Lecoutre, Saïs, Tabary and Vidal, 2009).
 class LastConflict final : public RankedChooser<LastConflict> {
  public:
-  LastConflict(const Model& model, std::uint64_t /*seed*/) : RankedChooser(model.variable_count()) {}
+  LastConflict(const Model& model, std::uint64_t /*seed*/)
+      : RankedChooser(model.variable_count()) {}
 
   [[nodiscard]] double rank(const Store& store, Var var) const {
     return var.index() == culprit_ ? 0 : size_of(store, var);

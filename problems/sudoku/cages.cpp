@@ -27,7 +27,8 @@ Layout::Cage cage_of(const std::vector<std::string_view>& words, int size) {
         throw Error(fmt::format("{} is outside a grid of size {}", word, size));
       cells.push_back(static_cast<int>((row - 1) * size + column - 1));
     } else if (sum || !(sum = parse_integer(word))) {
-      throw Error(fmt::format("a cage is one sum and its cells, such as 15 r1c1 r1c2; {} is neither", quote(word)));
+      throw Error(fmt::format(
+          "a cage is one sum and its cells, such as 15 r1c1 r1c2; {} is neither", quote(word)));
     }
   }
   if (!sum) throw Error("this cage has no sum");
@@ -41,7 +42,8 @@ void read_cages(Lines& lines, Layout& layout) {
     const std::string text = lower_case(line->substr(0, line->find('#')));
     const auto words = split(text, " \t,;:=+|\"()[]\xc2\xa0");
     if (words.empty() || is_code_fence(*line)) continue;
-    const bool names_cell = std::ranges::any_of(words, [](auto word) { return place_in(word).has_value(); });
+    const bool names_cell =
+        std::ranges::any_of(words, [](auto word) { return place_in(word).has_value(); });
     if (layout.cages().empty() && !names_cell && !parse_integer(words[0])) continue;
     try {
       layout.add_cage(cage_of(words, layout.size()));

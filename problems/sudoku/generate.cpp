@@ -73,7 +73,8 @@ Generated Generator::thin_out(const Grid& solution, const Style& style) {
       other = batch_.count(givens, 1).status;
     }
     if (other == csp::Status::unknown) return {puzzle, false, solution};
-    if (other == csp::Status::infeasible && (!graded || explainer_.explain(thinner, *style.grade).solved))
+    if (other == csp::Status::infeasible &&
+        (!graded || explainer_.explain(thinner, *style.grade).solved))
       puzzle = std::move(thinner);
   }
   return {puzzle, true, solution};
@@ -90,7 +91,8 @@ std::optional<Generated> Generator::next(const Style& style) {
     if (!style.grade || explainer_.explain(made.puzzle).grade() == style.grade) return made;
     if (!made.minimal) return std::nullopt;
   }
-  throw Error(fmt::format("{} tries gave no {} puzzle of this shape", most_tries, name(*style.grade)));
+  throw Error(
+      fmt::format("{} tries gave no {} puzzle of this shape", most_tries, name(*style.grade)));
 }
 
 }  // namespace ferz::sudoku

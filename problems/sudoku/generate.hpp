@@ -35,8 +35,8 @@ class Generator {
 
   /// Nothing if a limit came before a full grid. Throws Error if the layout has none.
   std::optional<Generated> next();
-  /// The same, but nothing if a limit came before a puzzle of the grade. Throws Error if 2,000 tries
-  /// give none.
+  /// The same, but nothing if a limit came before a puzzle of the grade. Throws Error if 2,000
+  /// tries give none.
   std::optional<Generated> next(const Style& style);
 
   /// The work for all puzzles so far.

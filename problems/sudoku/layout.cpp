@@ -40,14 +40,17 @@ void Layout::add_cage(Cage cage) {
   std::ranges::sort(cage.cells);
   for (const int cell : cage.cells) {
     if (cell < 0 || cell >= cell_count()) throw Error("a cell of this cage is outside the grid");
-    const auto has_it = [&](const Cage& other) { return std::ranges::count(other.cells, cell) > 0; };
+    const auto has_it = [&](const Cage& other) {
+      return std::ranges::count(other.cells, cell) > 0;
+    };
     if (std::ranges::count(cage.cells, cell) > 1 || std::ranges::any_of(cages_, has_it))
       throw Error(detail::cell_name(size_, cell) + " is in a cage already");
   }
   const auto least = count * (count + 1) / 2;
   const auto most = count * (size_ + 1) - least;
   if (cage.sum < least || cage.sum > most) {
-    throw Error(fmt::format("a cage of {} adds up to between {} and {}, not {}", counted(count, "cell"), least, most, cage.sum));
+    throw Error(fmt::format("a cage of {} adds up to between {} and {}, not {}",
+                            counted(count, "cell"), least, most, cage.sum));
   }
   cages_.push_back(std::move(cage));
 }

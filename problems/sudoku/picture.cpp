@@ -24,7 +24,8 @@ std::string text_board(const Layout& layout, const Alphabet& alphabet, const Gri
   std::vector<std::string> cells(grid.size());
   for (std::size_t cell = 0; cell < grid.size(); ++cell) {
     const bool marked = puzzle[cell] != 0 && &puzzle != &grid;
-    cells[cell] = fmt::format("{}{:>{}}{}", marked ? '[' : ' ', alphabet.symbol(grid[cell]), width, marked ? ']' : ' ');
+    cells[cell] = fmt::format("{}{:>{}}{}", marked ? '[' : ' ', alphabet.symbol(grid[cell]), width,
+                              marked ? ']' : ' ');
   }
   return detail::bordered(layout, cells);
 }
@@ -38,8 +39,8 @@ std::string svg_board(const Layout& layout, const Alphabet& alphabet, const Grid
   return svg.finish();
 }
 
-std::string html_sheet(const Layout& layout, const Alphabet& alphabet, std::span<const Generated> puzzles,
-                       std::string_view title) {
+std::string html_sheet(const Layout& layout, const Alphabet& alphabet,
+                       std::span<const Generated> puzzles, std::string_view title) {
   std::string html = fmt::format(R"(<!DOCTYPE html>
 <html lang="en-GB">
 <meta charset="utf-8">
@@ -54,12 +55,14 @@ h1 ~ h1 ~ figure {{ width: 33.3%; }}
 figcaption {{ margin-left: 2.6%; }}
 svg {{ width: 96%; height: auto; }}
 </style>
-)", escape_xml(title));
+)",
+                                 escape_xml(title));
   for (const bool solved : {false, true}) {
     html += fmt::format("<h1>{}</h1>\n", solved ? "Solutions" : escape_xml(title));
     for (int number = 1; const Generated& one : puzzles) {
-      html += fmt::format("<figure><figcaption>{}</figcaption>{}</figure>", number++,
-                          svg_board(layout, alphabet, one.puzzle, solved ? one.solution : one.puzzle));
+      html +=
+          fmt::format("<figure><figcaption>{}</figcaption>{}</figure>", number++,
+                      svg_board(layout, alphabet, one.puzzle, solved ? one.solution : one.puzzle));
     }
   }
   return html + "\n</html>\n";

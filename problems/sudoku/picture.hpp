@@ -22,8 +22,8 @@ std::string svg_board(const Layout& layout, const Alphabet& alphabet, const Grid
                       const Grid& grid);
 
 /// A page to print: the puzzles two abreast, and from a new sheet of paper their solutions.
-std::string html_sheet(const Layout& layout, const Alphabet& alphabet, std::span<const Generated> puzzles,
-                       std::string_view title);
+std::string html_sheet(const Layout& layout, const Alphabet& alphabet,
+                       std::span<const Generated> puzzles, std::string_view title);
 
 // The first steps of an `Explanation` of the puzzle, each in words and on the grid as it then is.
 

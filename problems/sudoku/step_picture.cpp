@@ -13,10 +13,14 @@ using detail::cell_side;
 using detail::edge_of;
 using detail::Marks;
 
-bool is_among(const std::vector<Candidate>& some, Candidate one) { return std::ranges::count(some, one) > 0; }
+bool is_among(const std::vector<Candidate>& some, Candidate one) {
+  return std::ranges::count(some, one) > 0;
+}
 
-std::string cell_text(const Marks& marks, const Alphabet& alphabet, const Deduction& step, int cell) {
-  if (step.placement && step.placement->cell == cell) return "<" + alphabet.symbol(step.placement->value) + ">";
+std::string cell_text(const Marks& marks, const Alphabet& alphabet, const Deduction& step,
+                      int cell) {
+  if (step.placement && step.placement->cell == cell)
+    return "<" + alphabet.symbol(step.placement->value) + ">";
   if (step.placement) return " " + alphabet.symbol(marks.placed[cell]) + " ";
   if (marks.placed[cell] != 0) return " [" + alphabet.symbol(marks.placed[cell]) + "]";
   std::string text = std::ranges::count(step.pattern, cell, &Candidate::cell) > 0 ? " *" : " ";
@@ -24,7 +28,8 @@ std::string cell_text(const Marks& marks, const Alphabet& alphabet, const Deduct
   marks.collect(cell, ~detail::Bits{0}, own);
   for (const Candidate one : own) {
     if (alphabet.symbols().empty() && one != own.front()) text += ',';
-    text += is_among(step.removals, one) ? "(" + alphabet.symbol(one.value) + ")" : alphabet.symbol(one.value);
+    text += is_among(step.removals, one) ? "(" + alphabet.symbol(one.value) + ")"
+                                         : alphabet.symbol(one.value);
   }
   return text + " ";
 }
@@ -38,7 +43,8 @@ std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
   return lines;
 }
 
-void draw_step(Svg& svg, const Marks& marks, const Alphabet& alphabet, const Grid& puzzle, const Deduction& step) {
+void draw_step(Svg& svg, const Marks& marks, const Alphabet& alphabet, const Grid& puzzle,
+               const Deduction& step) {
   const Layout& layout = marks.geometry.layout;
   const int n = layout.size();
   std::vector<const char*> fills(puzzle.size());
@@ -65,20 +71,25 @@ void draw_step(Svg& svg, const Marks& marks, const Alphabet& alphabet, const Gri
   for (std::size_t i = 1; step.technique == Technique::chain && i < step.pattern.size(); ++i) {
     const auto [x, y] = centre(step.pattern[i - 1]);
     const auto [to_x, to_y] = centre(step.pattern[i]);
-    svg.add(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="#0b66b3" opacity=".6" stroke-width="1.5" stroke-dasharray="{}"/>)",
-            x, y, to_x, to_y, i % 2 == 1 ? "none" : "3 3");
+    svg.add(
+        R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="#0b66b3" opacity=".6" stroke-width="1.5" stroke-dasharray="{}"/>)",
+        x, y, to_x, to_y, i % 2 == 1 ? "none" : "3 3");
   }
   std::vector<Candidate> all;
-  for (int cell = 0; cell < layout.cell_count(); ++cell) marks.collect(cell, shown[cell] == 0 ? ~detail::Bits{0} : 0, all);
+  for (int cell = 0; cell < layout.cell_count(); ++cell)
+    marks.collect(cell, shown[cell] == 0 ? ~detail::Bits{0} : 0, all);
   for (const Candidate one : all) {
     const auto [x, y] = centre(one);
     const bool goes = is_among(step.removals, one);
     if (goes || is_among(step.pattern, one)) {
-      svg.add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}" stroke="{}"/>)", x, y, pitch / 2,
-              goes ? "#ffd9b0" : "#fff", goes ? "none" : "#0b66b3");
+      svg.add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}" stroke="{}"/>)", x, y,
+              pitch / 2, goes ? "#ffd9b0" : "#fff", goes ? "none" : "#0b66b3");
     }
-    svg.text(x, y, alphabet.symbol(one.value), fmt::format(R"(font-size="{:.1f}" fill="#444")", 0.8 * pitch));
-    if (goes) svg.add(R"(<path d="M{0:.1f} {1:.1f}l{2:.1f} -{2:.1f}" stroke="#b84a00"/>)", x - pitch / 2, y + pitch / 2, pitch);
+    svg.text(x, y, alphabet.symbol(one.value),
+             fmt::format(R"(font-size="{:.1f}" fill="#444")", 0.8 * pitch));
+    if (goes)
+      svg.add(R"(<path d="M{0:.1f} {1:.1f}l{2:.1f} -{2:.1f}" stroke="#b84a00"/>)", x - pitch / 2,
+              y + pitch / 2, pitch);
   }
 }
 
@@ -115,17 +126,23 @@ std::string svg_steps(const Layout& layout, const Alphabet& alphabet, const Grid
   std::vector<int> tops{0};
   for (const Deduction& step : steps) {
     if (captions.size() % abreast == 0) tops.push_back(0);
-    captions.push_back(wrapped(fmt::format("{}. {}", captions.size() + 1, describe(layout, alphabet, step)), width / letter_width));
-    tops.back() = std::max(tops.back(), tops[tops.size() - 2] + side + line_height * static_cast<int>(captions.back().size() + 1));
+    captions.push_back(
+        wrapped(fmt::format("{}. {}", captions.size() + 1, describe(layout, alphabet, step)),
+                width / letter_width));
+    tops.back() =
+        std::max(tops.back(), tops[tops.size() - 2] + side +
+                                  line_height * static_cast<int>(captions.back().size() + 1));
   }
-  Svg svg(static_cast<double>(width * abreast), std::max(tops.back(), 1), "Steps of a Sudoku", steps.size() == 1 ? 1.5 : 1.1);
+  Svg svg(static_cast<double>(width * abreast), std::max(tops.back(), 1), "Steps of a Sudoku",
+          steps.size() == 1 ? 1.5 : 1.1);
   const detail::Geometry geometry(layout);
   Marks marks(geometry, puzzle);
   for (std::size_t i = 0; i < steps.size(); marks.apply(steps[i++])) {
     svg.add("<g transform=\"translate({} {})\">", i % abreast * width, tops[i / abreast]);
     draw_step(svg, marks, alphabet, puzzle, steps[i]);
     for (int y = side + 4; const std::string& line : captions[i]) {
-      svg.text(detail::board_margin, std::exchange(y, y + line_height), line, R"(text-anchor="start" font-size="12")");
+      svg.text(detail::board_margin, std::exchange(y, y + line_height), line,
+               R"(text-anchor="start" font-size="12")");
     }
     svg.add("</g>");
   }

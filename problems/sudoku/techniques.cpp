@@ -9,15 +9,23 @@
 namespace ferz::sudoku {
 namespace {
 
-constexpr auto graded_techniques = std::to_array<std::pair<std::string_view, Grade>>(
-    {{"naked single", Grade::easy},   {"hidden single", Grade::easy},
-     {"cage sum", Grade::medium},     {"locked candidates", Grade::medium},
-     {"naked pair", Grade::hard},     {"hidden pair", Grade::hard},
-     {"naked triple", Grade::hard},   {"hidden triple", Grade::hard},
-     {"naked quad", Grade::hard},     {"hidden quad", Grade::hard},
-     {"X-wing", Grade::expert},       {"swordfish", Grade::expert},
-     {"jellyfish", Grade::expert},    {"XY-wing", Grade::expert},
-     {"XYZ-wing", Grade::expert},     {"chain", Grade::master}});
+constexpr auto graded_techniques =
+    std::to_array<std::pair<std::string_view, Grade>>({{"naked single", Grade::easy},
+                                                       {"hidden single", Grade::easy},
+                                                       {"cage sum", Grade::medium},
+                                                       {"locked candidates", Grade::medium},
+                                                       {"naked pair", Grade::hard},
+                                                       {"hidden pair", Grade::hard},
+                                                       {"naked triple", Grade::hard},
+                                                       {"hidden triple", Grade::hard},
+                                                       {"naked quad", Grade::hard},
+                                                       {"hidden quad", Grade::hard},
+                                                       {"X-wing", Grade::expert},
+                                                       {"swordfish", Grade::expert},
+                                                       {"jellyfish", Grade::expert},
+                                                       {"XY-wing", Grade::expert},
+                                                       {"XYZ-wing", Grade::expert},
+                                                       {"chain", Grade::master}});
 
 class TechniquePropagator final : public csp::Propagator {
  public:
@@ -63,8 +71,9 @@ class TechniquePropagator final : public csp::Propagator {
   bool place(csp::Store& store, Candidate placement) {
     store.set(placed_[placement.cell], placement.value);
     return store.fix(cells_[placement.cell], placement.value) &&
-           std::ranges::all_of(geometry_->seen[placement.cell],
-                               [&](int other) { return store.remove(cells_[other], placement.value); });
+           std::ranges::all_of(geometry_->seen[placement.cell], [&](int other) {
+             return store.remove(cells_[other], placement.value);
+           });
   }
 
   [[nodiscard]] detail::Marks marks_in(const csp::Store& store) const {
@@ -72,7 +81,8 @@ class TechniquePropagator final : public csp::Propagator {
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       marks.placed[i] = static_cast<std::uint8_t>(placed_[i].get());
       marks.candidates[i] = 0;
-      for (auto v = store.min(cells_[i]); marks.placed[i] == 0 && v <= store.max(cells_[i]); v = store.next(cells_[i], v))
+      for (auto v = store.min(cells_[i]); marks.placed[i] == 0 && v <= store.max(cells_[i]);
+           v = store.next(cells_[i], v))
         marks.candidates[i] |= detail::bit_of(static_cast<int>(v));
     }
     return marks;
@@ -88,15 +98,20 @@ class TechniquePropagator final : public csp::Propagator {
 
   /// Whichever techniques it has, fixed cells must keep the rules.
   [[nodiscard]] bool is_consistent(const csp::Store& store) const {
-    const auto value = [&](int cell) { return store.fixed(cells_[cell]) ? store.value(cells_[cell]) : 0; };
+    const auto value = [&](int cell) {
+      return store.fixed(cells_[cell]) ? store.value(cells_[cell]) : 0;
+    };
     for (int cell = 0; cell < std::ssize(cells_); ++cell) {
       if (placed_[cell].get() != 0 || value(cell) == 0) continue;
-      if (std::ranges::any_of(geometry_->seen[cell], [&](int other) { return value(other) == value(cell); })) return false;
+      if (std::ranges::any_of(geometry_->seen[cell],
+                              [&](int other) { return value(other) == value(cell); }))
+        return false;
     }
     return std::ranges::all_of(geometry_->layout.cages(), [&](const Layout::Cage& cage) {
       csp::Value sum = 0;
       for (const int cell : cage.cells) sum += value(cell);
-      return sum == cage.sum || std::ranges::any_of(cage.cells, [&](int cell) { return value(cell) == 0; });
+      return sum == cage.sum ||
+             std::ranges::any_of(cage.cells, [&](int cell) { return value(cell) == 0; });
     });
   }
 
@@ -126,17 +141,20 @@ Grade grade_of(Technique technique) {
 
 std::vector<Technique> techniques_up_to(Grade grade) {
   std::vector<Technique> found;
-  for (std::size_t i = 0; i < graded_techniques.size() && graded_techniques[i].second <= grade; ++i) {
+  for (std::size_t i = 0; i < graded_techniques.size() && graded_techniques[i].second <= grade;
+       ++i) {
     found.push_back(static_cast<Technique>(i));
   }
   return found;
 }
 
-std::unique_ptr<csp::Propagator> technique_propagator(const Layout& layout, std::vector<csp::Var> cells,
+std::unique_ptr<csp::Propagator> technique_propagator(const Layout& layout,
+                                                      std::vector<csp::Var> cells,
                                                       std::vector<Technique> techniques,
                                                       std::function<void(Deduction)> on_step) {
-  return std::make_unique<TechniquePropagator>(std::make_shared<detail::Geometry>(layout), std::move(cells),
-                                               std::move(techniques), std::move(on_step));
+  return std::make_unique<TechniquePropagator>(std::make_shared<detail::Geometry>(layout),
+                                               std::move(cells), std::move(techniques),
+                                               std::move(on_step));
 }
 
 std::optional<Technique> Explanation::hardest() const {
@@ -159,7 +177,8 @@ Explanation Explainer::explain(const Grid& puzzle, Grade most) const {
   const auto techniques = [&](const csp::Model& /*model*/) {
     csp::Propagators own;
     own.push_back(std::make_unique<TechniquePropagator>(
-        geometry_, cells, techniques_up_to(most), [&](Deduction step) { result.steps.push_back(std::move(step)); }));
+        geometry_, cells, techniques_up_to(most),
+        [&](Deduction step) { result.steps.push_back(std::move(step)); }));
     return own;
   };
   csp::Options options{.strategy = csp::Strategy{"techniques", techniques}};

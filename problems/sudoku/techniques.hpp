@@ -69,12 +69,13 @@ struct Deduction {
 /// The step in words.
 std::string describe(const Layout& layout, const Alphabet& alphabet, const Deduction& step);
 
-/// A propagator for all the rules of the layout, on one variable a cell. It applies the first of the
-/// techniques that removes anything, again and again, and tells `on_step`. Cells that are fixed when
-/// it first runs are the givens.
-std::unique_ptr<csp::Propagator> technique_propagator(
-    const Layout& layout, std::vector<csp::Var> cells, std::vector<Technique> techniques,
-    std::function<void(Deduction)> on_step = {});
+/// A propagator for all the rules of the layout, on one variable a cell. It applies the first of
+/// the techniques that removes anything, again and again, and tells `on_step`. Cells that are fixed
+/// when it first runs are the givens.
+std::unique_ptr<csp::Propagator> technique_propagator(const Layout& layout,
+                                                      std::vector<csp::Var> cells,
+                                                      std::vector<Technique> techniques,
+                                                      std::function<void(Deduction)> on_step = {});
 
 /// The path from a puzzle to its solution, or as far as it leads.
 struct Explanation {

@@ -31,24 +31,29 @@ class StepWriter {
         return fmt::format("{}, since {} has no other place in {}.", claim(step_.placement.value()),
                            alphabet_.symbol(step_.placement->value), where);
       case Technique::cage_sum:
-        if (where.empty()) return fmt::format("the cage of {} adds up to {}, with no value twice.", cells(cells_), step_.sum);
-        return fmt::format("the cages inside {} leave a sum of {} for {}.", where, step_.sum, cells(cells_));
+        if (where.empty())
+          return fmt::format("the cage of {} adds up to {}, with no value twice.", cells(cells_),
+                             step_.sum);
+        return fmt::format("the cages inside {} leave a sum of {} for {}.", where, step_.sum,
+                           cells(cells_));
       case Technique::locked_candidates:
-        return fmt::format("in {}, {} can only be in {}, all of which are in {} too.", where, values(values_),
-                           cells(cells_, "or"), units(step_.cleared_units));
+        return fmt::format("in {}, {} can only be in {}, all of which are in {} too.", where,
+                           values(values_), cells(cells_, "or"), units(step_.cleared_units));
       case Technique::naked_pair:
       case Technique::naked_triple:
       case Technique::naked_quad:
-        return fmt::format("in {}, {} have only {} between them.", where, cells(cells_), values(values_));
+        return fmt::format("in {}, {} have only {} between them.", where, cells(cells_),
+                           values(values_));
       case Technique::hidden_pair:
       case Technique::hidden_triple:
       case Technique::hidden_quad:
-        return fmt::format("in {}, {} have only {} to go to.", where, values(values_), cells(cells_));
+        return fmt::format("in {}, {} have only {} to go to.", where, values(values_),
+                           cells(cells_));
       case Technique::x_wing:
       case Technique::swordfish:
       case Technique::jellyfish:
-        return fmt::format("in {}, {} can only be in {}, which then have no room for another.", where,
-                           values(values_), units(step_.cleared_units));
+        return fmt::format("in {}, {} can only be in {}, which then have no room for another.",
+                           where, values(values_), units(step_.cleared_units));
       case Technique::xy_wing:
       case Technique::xyz_wing:
         return wing();
@@ -65,7 +70,8 @@ class StepWriter {
     for (const auto& [cell, lost] : by_cell) by_values[lost].push_back(cell);
     std::vector<std::string> parts;
     parts.reserve(by_values.size());
-    for (const auto& [lost, from] : by_values) parts.push_back(values(lost) + " from " + cells(from));
+    for (const auto& [lost, from] : by_values)
+      parts.push_back(values(lost) + " from " + cells(from));
     return parts.empty() ? "" : fmt::format(" That removes {}.", fmt::join(parts, "; "));
   }
 
@@ -94,7 +100,8 @@ class StepWriter {
   }
 
   [[nodiscard]] std::string claim(Candidate c, bool holds = true) const {
-    return fmt::format("{} is {}{}", cells({c.cell}), holds ? "" : "not ", alphabet_.symbol(c.value));
+    return fmt::format("{} is {}{}", cells({c.cell}), holds ? "" : "not ",
+                       alphabet_.symbol(c.value));
   }
 
   [[nodiscard]] std::string wing() const {
@@ -104,15 +111,18 @@ class StepWriter {
     const int shared = step_.removals.at(0).value;
     auto holders = cells_;
     std::erase_if(holders, [&](int cell) { return !own[cell].contains(shared); });
-    return fmt::format("{}; {}; and {}. Whichever {} is, {} is {}.", state(cells_.at(0)), state(cells_.at(1)),
-                       state(cells_.at(2)), cells({cells_[0]}), cells(holders, "or"), alphabet_.symbol(shared));
+    return fmt::format("{}; {}; and {}. Whichever {} is, {} is {}.", state(cells_.at(0)),
+                       state(cells_.at(1)), state(cells_.at(2)), cells({cells_[0]}),
+                       cells(holders, "or"), alphabet_.symbol(shared));
   }
 
   [[nodiscard]] std::string chain() const {
     std::vector<std::string> links;
-    for (std::size_t i = 1; i < step_.pattern.size(); ++i) links.push_back(claim(step_.pattern[i], i % 2 == 1));
+    for (std::size_t i = 1; i < step_.pattern.size(); ++i)
+      links.push_back(claim(step_.pattern[i], i % 2 == 1));
     return fmt::format("if {}, then {}. So {}, or {}.", claim(step_.pattern.at(0), false),
-                       fmt::join(links, ", so "), claim(step_.pattern.front()), claim(step_.pattern.back()));
+                       fmt::join(links, ", so "), claim(step_.pattern.front()),
+                       claim(step_.pattern.back()));
   }
 
   const Layout& layout_;
@@ -127,7 +137,8 @@ class StepWriter {
 
 std::string describe(const Layout& layout, const Alphabet& alphabet, const Deduction& step) {
   const StepWriter writer(layout, alphabet, step);
-  std::string text = fmt::format("{}: {}{}", name(step.technique), writer.reason(), writer.effect());
+  std::string text =
+      fmt::format("{}: {}{}", name(step.technique), writer.reason(), writer.effect());
   text[0] = static_cast<char>(text[0] & ~0x20);
   return text;
 }

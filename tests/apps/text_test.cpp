@@ -25,7 +25,9 @@ csp::Count solutions_of(const std::string& text) {
   return flat;
 }
 
-std::string classic(const std::string& name) { return FERZ_SOURCE_DIR "/docs/examples/" + name + ".csp"; }
+std::string classic(const std::string& name) {
+  return FERZ_SOURCE_DIR "/docs/examples/" + name + ".csp";
+}
 
 }  // namespace
 
@@ -37,16 +39,28 @@ TEST_CASE("a line of a problem means what the same words mean in C++", "[apps]")
       {"x / y * z ≥ x % y", [](int x, int y, int z) { return y != 0 && x / y * z >= x % y; }},
       {"x < y <= z", [](int x, int y, int z) { return x < y && y <= z; }},
       {"not x < y <= z", [](int x, int y, int z) { return x >= y || y > z; }},
-      {"x == 1 OR y == 2 and not z <> 3", [](int x, int y, int z) { return x == 1 || (y == 2 && z == 3); }},
+      {"x == 1 OR y == 2 and not z <> 3",
+       [](int x, int y, int z) { return x == 1 || (y == 2 && z == 3); }},
       {"x > 0 -> y > 0 ||\n z > 0", [](int x, int y, int z) { return x <= 0 || y > 0 || z > 0; }},
       {"x > y <-> z != 0", [](int x, int y, int z) { return (x > y) == (z != 0); }},
-      {"abs(x - y) == max(z, 1, min(x, y))", [](int x, int y, int z) { return std::abs(x - y) == std::max({z, 1, std::min(x, y)}); }},
-      {"sum(x > 0, y > 0, z > 0) == 2", [](int x, int y, int z) { return (x > 0) + (y > 0) + (z > 0) == 2; }},
-      {"x + y in {-1, 2..3} and z not in 0..2", [](int x, int y, int z) { return (x + y == -1 || x + y == 2 || x + y == 3) && (z < 0 || z > 2); }},
-      {"(x, y + z) in {(1, 2),\n (3, -1),}", [](int x, int y, int z) { return (x == 1 && y + z == 2) || (x == 3 && y + z == -1); }},
-      {"(x, y) not in {(1, z), (0, 0)}", [](int x, int y, int z) { return (x != 1 || y != z) && (x != 0 || y != 0); }},
-      {"alldiff(X, y + 1, z * z)", [](int x, int y, int z) { return x != y + 1 && x != z * z && y + 1 != z * z; }},
-      {"all_different(x, y, z) or x == 0", [](int x, int y, int z) { return (x != y && x != z && y != z) || x == 0; }},
+      {"abs(x - y) == max(z, 1, min(x, y))",
+       [](int x, int y, int z) {
+         return std::abs(x - y) == std::max({z, 1, std::min(x, y)});
+       }},
+      {"sum(x > 0, y > 0, z > 0) == 2",
+       [](int x, int y, int z) { return (x > 0) + (y > 0) + (z > 0) == 2; }},
+      {"x + y in {-1, 2..3} and z not in 0..2",
+       [](int x, int y, int z) {
+         return (x + y == -1 || x + y == 2 || x + y == 3) && (z < 0 || z > 2);
+       }},
+      {"(x, y + z) in {(1, 2),\n (3, -1),}",
+       [](int x, int y, int z) { return (x == 1 && y + z == 2) || (x == 3 && y + z == -1); }},
+      {"(x, y) not in {(1, z), (0, 0)}",
+       [](int x, int y, int z) { return (x != 1 || y != z) && (x != 0 || y != 0); }},
+      {"alldiff(X, y + 1, z * z)",
+       [](int x, int y, int z) { return x != y + 1 && x != z * z && y + 1 != z * z; }},
+      {"all_different(x, y, z) or x == 0",
+       [](int x, int y, int z) { return (x != y && x != z && y != z) || x == 0; }},
       {"x in {} ; 1 < 2", [](int, int, int) { return false; }}};
   for (const auto& [line, holds] : lines) {
     CAPTURE(line);
@@ -61,7 +75,8 @@ TEST_CASE("named values are shared, ordered as listed, and no word is reserved",
   CHECK(solutions_of("var a, b in {mon, tue, wed}\na < b\nb in mon..tue") == 1);
   CHECK(solutions_of("var IN, OR in {rot, grün}\nIN != OR or OR in {grün}") == 3);
   CHECK(solutions_of("var p, q in {true, false}\nvar r in 0..1\np and not q or r") == 5);
-  CHECK(solutions_of("\xef\xbb\xbf```\r\nVAR x, X IN {1, 5}\r\n\r\nx\xc2\xa0≠ X // both\r\n```\r\n") == 2);
+  CHECK(solutions_of(
+            "\xef\xbb\xbf```\r\nVAR x, X IN {1, 5}\r\n\r\nx\xc2\xa0≠ X // both\r\n```\r\n") == 2);
 }
 
 TEST_CASE("a fault in a problem has its line, its column and its cause", "[apps]") {
@@ -99,13 +114,18 @@ TEST_CASE("a fault in a problem has its line, its column and its cause", "[apps]
 
 TEST_CASE("the classics have their known answers under any pruning", "[apps]") {
   const support::Shell shell;
-  for (const std::string flags : {"", " --strategy fc-cbj --var-order degree", " --consistency sac", " --consistency pc --strategy fc"}) {
+  for (const std::string flags : {"", " --strategy fc-cbj --var-order degree", " --consistency sac",
+                                  " --consistency pc --strategy fc"}) {
     CAPTURE(flags);
     CHECK(shell.output("ferz solve --count " + classic("australia") + flags) == "18\n");
     CHECK(shell.output("ferz solve --count " + classic("two-two-four") + flags) == "7\n");
-    CHECK_THAT(shell.output("ferz solve --all " + classic("zebra") + flags), ContainsSubstring("Japanese = 5\n") && ContainsSubstring("zebra = 5\n") && !ContainsSubstring("\n\n"));
-    CHECK_THAT(shell.output("ferz solve " + classic("crossword") + flags), StartsWith("a1 = c\na2 = a\na3 = t\nb1 = o\nb3 = u\n"));
-    const auto best = nlohmann::json::parse(shell.output("ferz solve --json " + classic("schedule") + flags));
+    CHECK_THAT(shell.output("ferz solve --all " + classic("zebra") + flags),
+               ContainsSubstring("Japanese = 5\n") && ContainsSubstring("zebra = 5\n") &&
+                   !ContainsSubstring("\n\n"));
+    CHECK_THAT(shell.output("ferz solve " + classic("crossword") + flags),
+               StartsWith("a1 = c\na2 = a\na3 = t\nb1 = o\nb3 = u\n"));
+    const auto best =
+        nlohmann::json::parse(shell.output("ferz solve --json " + classic("schedule") + flags));
     CHECK(best["status"] == "optimal");
     CHECK(best["objective"] == 11);
   }
@@ -113,17 +133,25 @@ TEST_CASE("the classics have their known answers under any pruning", "[apps]") {
 
 TEST_CASE("solve names the lines that clash, and propagate shows what is left", "[apps]") {
   const support::Shell shell;
-  shell.write("p.csp", "var x, y, z in 1..9\nvar c in {a, b}\nx < y\nz != 2\ny + 6 <= 9 and x != 2\nminimise x * z\n");
-  CHECK(shell.output("ferz propagate p.csp") == "x = 1\ny in {2, 3}\nz in {1, 3..9}\nc in {a, b}\n");
-  CHECK_THAT(shell.output("ferz solve p.csp --strategy bt --json"), ContainsSubstring(R"("z":1,"c":"a"},"objective":1,"bound":1)"));
+  shell.write("p.csp",
+              "var x, y, z in 1..9\nvar c in {a, b}\nx < y\nz != 2\ny + 6 <= 9 and x != "
+              "2\nminimise x * z\n");
+  CHECK(shell.output("ferz propagate p.csp") ==
+        "x = 1\ny in {2, 3}\nz in {1, 3..9}\nc in {a, b}\n");
+  CHECK_THAT(shell.output("ferz solve p.csp --strategy bt --json"),
+             ContainsSubstring(R"("z":1,"c":"a"},"objective":1,"bound":1)"));
   const auto outcome = shell.run("echo 'x > 1' | cat p.csp - | ferz solve -");
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, EndsWith(":3: x < y\nferz: standard input:5: y + 6 <= 9 and x != 2\nferz: standard input:7: x > 1\n"));
-  CHECK_THAT(shell.refusal("ferz solve p.csp --consistency ac5"), ContainsSubstring("choose from ac1, ac3"));
-  CHECK_THAT(shell.refusal("ferz study model p.csp --strategies lds"), ContainsSubstring("the goal first"));
+  CHECK_THAT(outcome.err, EndsWith(":3: x < y\nferz: standard input:5: y + 6 <= 9 and x != "
+                                   "2\nferz: standard input:7: x > 1\n"));
+  CHECK_THAT(shell.refusal("ferz solve p.csp --consistency ac5"),
+             ContainsSubstring("choose from ac1, ac3"));
+  CHECK_THAT(shell.refusal("ferz study model p.csp --strategies lds"),
+             ContainsSubstring("the goal first"));
 }
 
-TEST_CASE("a trace of FlatZinc has the variables, names and enums of the MiniZinc model", "[apps]") {
+TEST_CASE("a trace of FlatZinc has the variables, names and enums of the MiniZinc model",
+          "[apps]") {
   const support::Shell shell;
   const std::string sample = support::read_file(FERZ_SOURCE_DIR "/tests/fuzz/samples/flatzinc/3");
   shell.write("m.fzn", sample.substr(0, sample.find('\f')));

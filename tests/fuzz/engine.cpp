@@ -36,9 +36,9 @@ void flatzinc(Files& files) {
   // After a form feed comes an output model.
   const auto end = files.rest().find('\f');
   std::istringstream input(files.rest().substr(0, end));
-  const auto problem = end == std::string::npos
-                           ? ferz::flatzinc::read_problem(input, "fuzz")
-                           : ferz::flatzinc::read_problem(input, "fuzz", files.rest().substr(end + 1));
+  const auto problem = end == std::string::npos ? ferz::flatzinc::read_problem(input, "fuzz")
+                                                : ferz::flatzinc::read_problem(
+                                                      input, "fuzz", files.rest().substr(end + 1));
   const auto result = csp::solve(
       problem.model,
       {.threads = 1, .limits = {std::chrono::milliseconds(20), 50}, .phases = problem.phases});
@@ -64,6 +64,8 @@ void plain_text(Files& files) {
 
 }  // namespace
 
-Readers engine_readers() { return {{"checkpoint", checkpoint}, {"flatzinc", flatzinc}, {"text", plain_text}}; }
+Readers engine_readers() {
+  return {{"checkpoint", checkpoint}, {"flatzinc", flatzinc}, {"text", plain_text}};
+}
 
 }  // namespace fuzz

@@ -28,7 +28,8 @@ void add_note(Plot& plot, const std::string& note) {
 }
 
 void note_limits(Plot& plot, const Group& group) {
-  if (!group.stopped.empty()) add_note(plot, "Hollow: at least so much, since a run hit the limit.");
+  if (!group.stopped.empty())
+    add_note(plot, "Hollow: at least so much, since a run hit the limit.");
 }
 
 /// No series leaves a plot without a word.

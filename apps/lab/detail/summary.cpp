@@ -51,7 +51,8 @@ void keep_shared_instances(std::map<std::size_t, Group>& groups) {
   if (series_of.empty()) return;
   const auto is_unshared = [&](const Run* run) { return !series_of.contains(run->instance); };
   for (auto& [series, group] : groups) {
-    group.left_out = std::erase_if(group.finished, is_unshared) + std::erase_if(group.stopped, is_unshared);
+    group.left_out =
+        std::erase_if(group.finished, is_unshared) + std::erase_if(group.stopped, is_unshared);
   }
 }
 

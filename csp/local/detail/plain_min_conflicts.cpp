@@ -68,7 +68,8 @@ class PlainRepairer {
     for (const std::uint32_t index : pairs_.rules_of(var)) {
       Tuple& rule = pairs_.rule(index);
       const auto& scope = rule.variables();
-      if (scope.size() == 1 || !std::ranges::all_of(scope, [&](Var v) { return has_value(v); })) continue;
+      if (scope.size() == 1 || !std::ranges::all_of(scope, [&](Var v) { return has_value(v); }))
+        continue;
       for (std::size_t i = 0; i < scope.size(); ++i) rule[i] = values_[scope[i].index()];
       ++checks;
       if (!rule.holds()) visit(scope);

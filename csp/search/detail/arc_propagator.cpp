@@ -75,7 +75,8 @@ ArcPropagator::Slots::Slots(const Model& model, std::span<const Arc> arcs) {
     size_ += domain.size();
     if (size_ > most) {
       throw Error(fmt::format(
-          "ac4, ac2001 and ac3rm take at most {} values on all arcs together; ac3 takes any", most));
+          "ac4, ac2001 and ac3rm take at most {} values on all arcs together; ac3 takes any",
+          most));
     }
   }
 }

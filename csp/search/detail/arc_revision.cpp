@@ -98,7 +98,9 @@ class Ac1 final : public Ac3 {
     return true;
   }
 
-  bool restore(Store& store, std::span<const Var> /*narrowed*/) override { return establish(store); }
+  bool restore(Store& store, std::span<const Var> /*narrowed*/) override {
+    return establish(store);
+  }
   void after_loss(Store& /*store*/, Var /*var*/, Var /*against*/) override { lost_ = true; }
 
   bool lost_ = false;
@@ -152,13 +154,15 @@ class MaxRpc final : public Ac3 {
     const auto describe = [&](Var var) {
       causes.push_back({var, Relation::at_least, past.min(var)});
       causes.push_back({var, Relation::at_most, past.max(var)});
-      for (Value v = past.min(var); v < past.max(var); v = StoreAccess::skip_gap(past, var, v + 1)) {
+      for (Value v = past.min(var); v < past.max(var);
+           v = StoreAccess::skip_gap(past, var, v + 1)) {
         if (!past.contains(var, v)) causes.push_back({var, Relation::not_equal, v});
       }
       return true;
     };
     describe(arcs()[change.hint].against);
-    all_triangles(change.hint, [&](auto side, auto /*other*/) { return describe(arcs()[side].against); });
+    all_triangles(change.hint,
+                  [&](auto side, auto /*other*/) { return describe(arcs()[side].against); });
     return true;
   }
 

@@ -113,8 +113,8 @@ std::unique_ptr<VarChooser> brelaz_order(const Model& model, std::uint64_t seed)
 /// The most constraints with other open variables, as textbooks count constraints.
 std::unique_ptr<VarChooser> degree_order(const Model& model, std::uint64_t seed);
 
-/// The *impact* of a value is the share of the assignments that trying it has ruled out, on average.
-/// The variable whose values together leave the least comes first (Refalo, 2004).
+/// The *impact* of a value is the share of the assignments that trying it has ruled out, on
+/// average. The variable whose values together leave the least comes first (Refalo, 2004).
 std::unique_ptr<VarChooser> impact_order(const Model& model, std::uint64_t seed);
 
 /// An order among the variables that `distinct` marks until none of those is open.

@@ -121,21 +121,21 @@ bool Pairs::make_node_consistent(Store& store) const {
   return true;
 }
 
-  void Pairs::explain_lost_support(Var var, const Atom& removal, const Past& past,
-                            std::vector<Atom>& causes) const {
-    const Interval range{past.min(var), past.max(var)};
-    if (range.size() == 1) {
-      causes.push_back(past.assignment(var));
-      return;
-    }
-    causes.push_back({var, Relation::at_least, range.min});
-    causes.push_back({var, Relation::at_most, range.max});
-    const auto arc =
-        std::ranges::find_if(arcs(var), [&](const Arc& a) { return a.other == removal.var; });
-    for (Value v = range.min; v <= range.max; v = StoreAccess::skip_gap(past, var, v + 1)) {
-      if (allows(*arc, v, removal.value)) causes.push_back({var, Relation::not_equal, v});
-    }
+void Pairs::explain_lost_support(Var var, const Atom& removal, const Past& past,
+                                 std::vector<Atom>& causes) const {
+  const Interval range{past.min(var), past.max(var)};
+  if (range.size() == 1) {
+    causes.push_back(past.assignment(var));
+    return;
   }
+  causes.push_back({var, Relation::at_least, range.min});
+  causes.push_back({var, Relation::at_most, range.max});
+  const auto arc =
+      std::ranges::find_if(arcs(var), [&](const Arc& a) { return a.other == removal.var; });
+  for (Value v = range.min; v <= range.max; v = StoreAccess::skip_gap(past, var, v + 1)) {
+    if (allows(*arc, v, removal.value)) causes.push_back({var, Relation::not_equal, v});
+  }
+}
 
 bool impose_sparse_domains(const Model& model, Store& store) {
   Propagators own;

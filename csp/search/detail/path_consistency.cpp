@@ -69,7 +69,11 @@ Relations stated_relations(const Pairs& pairs, const Store& store) {
 class PathReviser {
  public:
   PathReviser(Relations& relations, const Budget& budget)
-      : r_(relations), budget_(budget), n_(r_.starts.size() - 1), queued_(n_ * n_ * n_), tightened_(n_ * n_) {}
+      : r_(relations),
+        budget_(budget),
+        n_(r_.starts.size() - 1),
+        queued_(n_ * n_ * n_),
+        tightened_(n_ * n_) {}
 
   void run(Stats& stats) {
     for (std::size_t i = 0; i < n_; ++i) {
@@ -140,7 +144,8 @@ void require_small(const Store& store) {
   for (std::size_t i = 0; i < store.variable_count() && values <= Relations::most_values; ++i) {
     values += store.size(store.variable(i));
   }
-  if (store.variable_count() <= Relations::most_variables && values <= Relations::most_values) return;
+  if (store.variable_count() <= Relations::most_variables && values <= Relations::most_values)
+    return;
   throw Error(fmt::format("path consistency takes at most {} variables, with {} values in all",
                           Relations::most_variables, Relations::most_values));
 }

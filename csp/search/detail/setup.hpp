@@ -79,8 +79,8 @@ struct Setup {
   [[nodiscard]] bool limits_discrepancies() const {
     return strategy.traversal == Traversal::limited_discrepancy;
   }
-  /// Whether a restart forgets what was crossed out at the top. With one branch a value, nothing has
-  /// propagated that.
+  /// Whether a restart forgets what was crossed out at the top. With one branch a value, nothing
+  /// has propagated that.
   [[nodiscard]] bool starts_over() const {
     return limits_discrepancies() || (restarts && !two_way());
   }

@@ -11,8 +11,7 @@ namespace {
 
 class Ac4 final : public ArcPropagator {
  public:
-  explicit Ac4(const Model& model)
-      : ArcPropagator(model), model_(model), slots_(model, arcs()) {
+  explicit Ac4(const Model& model) : ArcPropagator(model), model_(model), slots_(model, arcs()) {
     constexpr std::uint64_t most_pairs = std::uint64_t{1} << 25;
     std::uint64_t pairs = 0;
     for (const Arc& arc : arcs()) pairs += domain(arc.var).size() * domain(arc.against).size();

@@ -12,7 +12,8 @@ namespace {
 
 /// The open candidate of least rank, and the earliest among equals.
 template <typename Rank>
-std::optional<Var> least_open(const Store& store, std::span<const Var> candidates, const Rank& rank) {
+std::optional<Var> least_open(const Store& store, std::span<const Var> candidates,
+                              const Rank& rank) {
   std::optional<Var> best;
   double least = HUGE_VAL;
   for (const Var var : candidates) {

@@ -13,20 +13,26 @@ namespace {
 class ChainFinder {
  public:
   explicit ChainFinder(const Marks& marks)
-      : marks_(marks), size_(marks.geometry.layout.size()), strong_(marks.candidates.size() * size_) {
+      : marks_(marks),
+        size_(marks.geometry.layout.size()),
+        strong_(marks.candidates.size() * size_) {
     const auto link = [&](Candidate a, Candidate b) {
       strong_[index(a)].push_back(b);
       strong_[index(b)].push_back(a);
     };
     for (int cell = 0; const Bits values : marks.candidates) {
-      if (std::popcount(values) == 2) link({cell, least_value(values)}, {cell, least_value(without_least(values))});
+      if (std::popcount(values) == 2)
+        link({cell, least_value(values)}, {cell, least_value(without_least(values))});
       ++cell;
     }
     for (int unit = 0; unit < marks.geometry.unit_count(); ++unit) {
-      const auto at = [&](Bits places) { return marks.geometry.cells_of(unit)[std::countr_zero(places)]; };
+      const auto at = [&](Bits places) {
+        return marks.geometry.cells_of(unit)[std::countr_zero(places)];
+      };
       for (int value = 1; value <= size_; ++value) {
         const Bits places = marks.places(unit, value);
-        if (std::popcount(places) == 2) link({at(places), value}, {at(without_least(places)), value});
+        if (std::popcount(places) == 2)
+          link({at(places), value}, {at(without_least(places)), value});
       }
     }
   }
@@ -37,7 +43,8 @@ class ChainFinder {
     std::optional<Deduction> best;
     for (int i = 0; i < std::ssize(strong_); ++i) {
       if (strong_[i].empty()) continue;
-      auto found = from({i / size_, i % size_ + 1}, best ? best->pattern.size() - 2 : most_candidates);
+      auto found =
+          from({i / size_, i % size_ + 1}, best ? best->pattern.size() - 2 : most_candidates);
       if (found) best = std::move(found);
     }
     return best;

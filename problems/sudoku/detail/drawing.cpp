@@ -68,15 +68,18 @@ void draw_cage(Svg& svg, int n, const Layout::Cage& cage) {
         int reach = cell_side / 2 - inset;
         if (has(row + along_row, column + along_column))
           reach += has(row + along_row + down, column + along_column + right) ? 2 * inset : inset;
-        path += fmt::format("{}{} {}", way < 0 ? 'M' : 'L',
-                            edge_of(column) + cell_side / 2 + right * (cell_side / 2 - inset) + along_column * reach,
-                            edge_of(row) + cell_side / 2 + down * (cell_side / 2 - inset) + along_row * reach);
+        path += fmt::format(
+            "{}{} {}", way < 0 ? 'M' : 'L',
+            edge_of(column) + cell_side / 2 + right * (cell_side / 2 - inset) +
+                along_column * reach,
+            edge_of(row) + cell_side / 2 + down * (cell_side / 2 - inset) + along_row * reach);
       }
     }
   }
   svg.add(R"(<path d="{}" stroke="#555" stroke-width=".8" stroke-dasharray="2 2"/>)", path);
-  svg.text(edge_of(cage.cells[0] % n) + 2.5, edge_of(cage.cells[0] / n) + 6, std::to_string(cage.sum),
-           R"(text-anchor="start" font-size="9" font-weight="bold" stroke="#fff" stroke-width="2.5" paint-order="stroke")");
+  svg.text(
+      edge_of(cage.cells[0] % n) + 2.5, edge_of(cage.cells[0] / n) + 6, std::to_string(cage.sum),
+      R"(text-anchor="start" font-size="9" font-weight="bold" stroke="#fff" stroke-width="2.5" paint-order="stroke")");
 }
 
 }  // namespace
@@ -109,8 +112,9 @@ void draw_board(Svg& svg, const Layout& layout, const Alphabet& alphabet, const 
   const Borders borders(layout);
   for (int cell = 0; cell < layout.cell_count(); ++cell) {
     const char* fill = puzzle[cell] != 0 ? "#e9e9e9" : "none";
-    svg.add(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="{}" stroke="#aaa"/>)", edge_of(cell % n),
-            edge_of(cell / n), cell_side, cell_side, fills.empty() || fills[cell] == nullptr ? fill : fills[cell]);
+    svg.add(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="{}" stroke="#aaa"/>)",
+            edge_of(cell % n), edge_of(cell / n), cell_side, cell_side,
+            fills.empty() || fills[cell] == nullptr ? fill : fills[cell]);
   }
   if (layout.diagonal()) {
     svg.add(R"(<path d="M{0} {0}L{1} {1}M{0} {1}L{1} {0}" stroke="#f0b95a" stroke-width="2"/>)",
@@ -129,7 +133,8 @@ void draw_board(Svg& svg, const Layout& layout, const Alphabet& alphabet, const 
   for (const auto& cage : layout.cages()) draw_cage(svg, n, cage);
   for (int cell = 0; cell < layout.cell_count(); ++cell) {
     if (grid[cell] == 0) continue;
-    svg.text(edge_of(cell % n) + cell_side / 2.0, edge_of(cell / n) + cell_side / 2.0, alphabet.symbol(grid[cell]),
+    svg.text(edge_of(cell % n) + cell_side / 2.0, edge_of(cell / n) + cell_side / 2.0,
+             alphabet.symbol(grid[cell]),
              puzzle[cell] != 0 ? R"(font-size="22" font-weight="bold" fill="#111")"
                                : R"(font-size="22" fill="#1d5fbf")");
   }

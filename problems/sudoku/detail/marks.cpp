@@ -29,7 +29,8 @@ Marks::Marks(const Geometry& geometry, const Grid& puzzle)
     : geometry(geometry),
       placed(puzzle.size()),
       candidates(puzzle.size(), bit_of(geometry.layout.size() + 1) - 1) {
-  if (std::ssize(puzzle) != geometry.layout.cell_count() || std::ranges::max(puzzle) > geometry.layout.size())
+  if (std::ssize(puzzle) != geometry.layout.cell_count() ||
+      std::ranges::max(puzzle) > geometry.layout.size())
     throw Error("the puzzle is of another size");
   for (int cell = 0; cell < std::ssize(puzzle); ++cell) {
     if (puzzle[cell] != 0) place({cell, puzzle[cell]});
@@ -39,7 +40,8 @@ Marks::Marks(const Geometry& geometry, const Grid& puzzle)
 void Marks::place(Candidate placement) {
   placed[placement.cell] = static_cast<std::uint8_t>(placement.value);
   candidates[placement.cell] = 0;
-  for (const int other : geometry.seen[placement.cell]) candidates[other] &= ~bit_of(placement.value);
+  for (const int other : geometry.seen[placement.cell])
+    candidates[other] &= ~bit_of(placement.value);
 }
 
 void Marks::apply(const Deduction& step) {

@@ -21,7 +21,9 @@ inline Bits without_least(Bits bits) { return bits & (bits - 1); }
 struct Geometry {
   explicit Geometry(const Layout& layout);
 
-  [[nodiscard]] const std::vector<int>& cells_of(int unit) const { return layout.units()[unit].cells; }
+  [[nodiscard]] const std::vector<int>& cells_of(int unit) const {
+    return layout.units()[unit].cells;
+  }
   [[nodiscard]] int unit_count() const { return static_cast<int>(layout.units().size()); }
   [[nodiscard]] bool sees(int a, int b) const { return sight[a * layout.cell_count() + b] != 0; }
 
@@ -39,7 +41,9 @@ struct Marks {
   Marks(const Geometry& geometry, const Grid& puzzle);
 
   void apply(const Deduction& step);
-  [[nodiscard]] bool has(int cell, int value) const { return (candidates[cell] & bit_of(value)) != 0; }
+  [[nodiscard]] bool has(int cell, int value) const {
+    return (candidates[cell] & bit_of(value)) != 0;
+  }
   /// Where in a unit a value is a candidate.
   [[nodiscard]] Bits places(int unit, int value) const;
   /// Appends those of the values that the cell has.

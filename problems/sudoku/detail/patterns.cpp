@@ -16,7 +16,8 @@ Found if_any(Deduction step) { return step.removals.empty() ? Found() : std::mov
 Found naked_single(const Marks& marks) {
   const auto single = std::ranges::find_if(marks.candidates, std::has_single_bit<Bits>);
   if (single == marks.candidates.end()) return {};
-  return Deduction{.placement = {{static_cast<int>(single - marks.candidates.begin()), least_value(*single)}}};
+  return Deduction{
+      .placement = {{static_cast<int>(single - marks.candidates.begin()), least_value(*single)}}};
 }
 
 /// Boxes come first, since people see those most easily.
@@ -42,7 +43,10 @@ Found hidden_single(const Marks& marks) {
 class CageFiller {
  public:
   CageFiller(const Marks& marks, const Layout::Cage& cage)
-      : usable(cage.cells.size()), marks_(marks), cage_(cage), known_(bit_of(marks.geometry.layout.size() + 1)) {
+      : usable(cage.cells.size()),
+        marks_(marks),
+        cage_(cage),
+        known_(bit_of(marks.geometry.layout.size() + 1)) {
     completes(0, cage.sum);
   }
 
@@ -87,7 +91,9 @@ Found cage_sum(const Marks& marks) {
 
 Found locked_candidates(const Marks& marks) {
   const Geometry& geometry = marks.geometry;
-  const auto is_in = [&](int cell, int unit) { return std::ranges::count(geometry.units_of[cell], unit) > 0; };
+  const auto is_in = [&](int cell, int unit) {
+    return std::ranges::count(geometry.units_of[cell], unit) > 0;
+  };
   std::vector<Candidate> own;
   for (int unit = geometry.unit_count(); unit-- > 0;) {
     for (int value = 1; value <= geometry.layout.size(); ++value) {
@@ -95,12 +101,16 @@ Found locked_candidates(const Marks& marks) {
       for (const int cell : geometry.cells_of(unit)) marks.collect(cell, bit_of(value), own);
       if (own.empty()) continue;
       for (const int other : geometry.units_of[own[0].cell]) {
-        if (other == unit || !std::ranges::all_of(own, [&](Candidate c) { return is_in(c.cell, other); })) continue;
+        if (other == unit ||
+            !std::ranges::all_of(own, [&](Candidate c) { return is_in(c.cell, other); }))
+          continue;
         std::vector<Candidate> removals;
         for (const int cell : geometry.cells_of(other)) {
           if (marks.has(cell, value) && !is_in(cell, unit)) removals.push_back({cell, value});
         }
-        if (!removals.empty()) return Deduction{.removals = removals, .pattern = own, .units = {unit}, .cleared_units = {other}};
+        if (!removals.empty())
+          return Deduction{
+              .removals = removals, .pattern = own, .units = {unit}, .cleared_units = {other}};
       }
     }
   }
@@ -108,7 +118,8 @@ Found locked_candidates(const Marks& marks) {
 }
 
 /// Subsets and fish are all Hall sets: so many sets that have only so many members between them,
-/// which no other set can then use. `use` gets the first sets that gain anything, and their members.
+/// which no other set can then use. `use` gets the first sets that gain anything, and their
+/// members.
 template <typename Use>
 Found hall_set(const Sets& sets, int size, const Use& use, Bits chosen = 0, Bits members = 0) {
   if (std::popcount(chosen) == size) {
@@ -119,7 +130,8 @@ Found hall_set(const Sets& sets, int size, const Use& use, Bits chosen = 0, Bits
   }
   for (auto i = static_cast<std::size_t>(std::bit_width(chosen)); i < sets.size(); ++i) {
     if (sets[i] == 0 || std::popcount(members | sets[i]) > size) continue;
-    if (auto found = hall_set(sets, size, use, chosen | Bits{1} << i, members | sets[i])) return found;
+    if (auto found = hall_set(sets, size, use, chosen | Bits{1} << i, members | sets[i]))
+      return found;
   }
   return {};
 }
@@ -129,7 +141,8 @@ Found subset(const Marks& marks, int size, bool hidden) {
   for (int unit = 0; unit < marks.geometry.unit_count(); ++unit) {
     const auto& cells = marks.geometry.cells_of(unit);
     Sets sets{};
-    for (int i = 0; i < std::ssize(cells); ++i) sets[i] = hidden ? marks.places(unit, i + 1) : marks.candidates[cells[i]];
+    for (int i = 0; i < std::ssize(cells); ++i)
+      sets[i] = hidden ? marks.places(unit, i + 1) : marks.candidates[cells[i]];
     auto found = hall_set(sets, size, [&](Bits chosen, Bits members) {
       const Bits values = hidden ? chosen : members;
       Deduction step{.units = {unit}};
@@ -180,7 +193,8 @@ Found wing_of(const Marks& marks, int pivot, int left, int right) {
   if (!std::has_single_bit(shared) || (own | shared) != all) return {};
   Deduction step;
   for (const int cell : marks.geometry.seen[left]) {
-    if (marks.geometry.sees(cell, right) && ((own & shared) == 0 || marks.geometry.sees(cell, pivot)))
+    if (marks.geometry.sees(cell, right) &&
+        ((own & shared) == 0 || marks.geometry.sees(cell, pivot)))
       marks.collect(cell, shared, step.removals);
   }
   for (const int cell : {pivot, left, right}) marks.collect(cell, all, step.pattern);
@@ -188,7 +202,9 @@ Found wing_of(const Marks& marks, int pivot, int left, int right) {
 }
 
 Found wing(const Marks& marks, int pivot_size) {
-  const auto has_values = [&](int cell, int count) { return std::popcount(marks.candidates[cell]) == count; };
+  const auto has_values = [&](int cell, int count) {
+    return std::popcount(marks.candidates[cell]) == count;
+  };
   for (int pivot = 0; pivot < std::ssize(marks.candidates); ++pivot) {
     if (!has_values(pivot, pivot_size)) continue;
     for (const int left : marks.geometry.seen[pivot]) {
@@ -203,13 +219,16 @@ Found wing(const Marks& marks, int pivot_size) {
 }
 
 Found use_of(Technique technique, const Marks& marks) {
-  const auto after = [&](Technique first) { return static_cast<int>(technique) - static_cast<int>(first); };
+  const auto after = [&](Technique first) {
+    return static_cast<int>(technique) - static_cast<int>(first);
+  };
   if (technique == Technique::naked_single) return naked_single(marks);
   if (technique == Technique::hidden_single) return hidden_single(marks);
   if (technique == Technique::cage_sum) return cage_sum(marks);
   if (technique == Technique::locked_candidates) return locked_candidates(marks);
   if (technique <= Technique::hidden_quad)
-    return subset(marks, 2 + after(Technique::naked_pair) / 2, after(Technique::naked_pair) % 2 == 1);
+    return subset(marks, 2 + after(Technique::naked_pair) / 2,
+                  after(Technique::naked_pair) % 2 == 1);
   if (technique <= Technique::jellyfish) return fish(marks, 2 + after(Technique::x_wing));
   if (technique <= Technique::xyz_wing) return wing(marks, 2 + after(Technique::xy_wing));
   return find_chain(marks);

@@ -108,10 +108,12 @@ TEST_CASE("a run that hit its limit counts with what it had reached", "[apps]") 
   CHECK(plot_named(runs, "satisfiable").series.at(0).points.at(0).y == 50);
 }
 
-TEST_CASE("strategies are compared on the same instances, and none leaves a plot unnamed", "[apps]") {
+TEST_CASE("strategies are compared on the same instances, and none leaves a plot unnamed",
+          "[apps]") {
   using enum lab::Outcome;
-  std::vector runs{made_up_run("a", 1, solved, 10), made_up_run("b", 1, solved, 20), made_up_run("c", 1, solved, 900),
-                   made_up_run("a", 1, unknown, 40), made_up_run("b", 1, unknown, 60)};
+  std::vector runs{made_up_run("a", 1, solved, 10), made_up_run("b", 1, solved, 20),
+                   made_up_run("c", 1, solved, 900), made_up_run("a", 1, unknown, 40),
+                   made_up_run("b", 1, unknown, 60)};
   runs[3].strategy = runs[4].strategy = "fc";
   const auto series = plot_named(runs, "nodes").series;
   CHECK(series.at(0).points.at(0).y == 15);

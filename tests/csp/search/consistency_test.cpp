@@ -13,7 +13,8 @@ namespace {
 using ValueSets = std::vector<std::set<csp::Value>>;
 
 ferz::random::Parameters network_of(std::uint64_t seed) {
-  return {7, 4, 0.4 + 0.1 * static_cast<double>(seed % 5), 0.3 + 0.0625 * static_cast<double>(seed % 4), seed};
+  return {7, 4, 0.4 + 0.1 * static_cast<double>(seed % 5),
+          0.3 + 0.0625 * static_cast<double>(seed % 4), seed};
 }
 
 /// The levels of consistency by their definitions, on a random binary problem.
@@ -46,7 +47,8 @@ class Definitions {
     return domains;
   }
 
-  [[nodiscard]] ValueSets arc_consistent(const ValueSets& start, bool with_witnesses = false) const {
+  [[nodiscard]] ValueSets arc_consistent(const ValueSets& start,
+                                         bool with_witnesses = false) const {
     return closure(start, [&](const ValueSets& domains, std::size_t x, csp::Value a) {
       for (std::size_t y = 0; y < size_; ++y) {
         const auto supports = [&](csp::Value b) {
@@ -66,13 +68,16 @@ class Definitions {
   }
 
  private:
-  [[nodiscard]] bool tied(std::size_t x, std::size_t y) const { return forbidden_.contains({x, y}); }
+  [[nodiscard]] bool tied(std::size_t x, std::size_t y) const {
+    return forbidden_.contains({x, y});
+  }
 
   [[nodiscard]] bool allows(std::size_t x, csp::Value a, std::size_t y, csp::Value b) const {
     return !forbidden_.at({x, y}).contains({a, b});
   }
 
-  [[nodiscard]] bool has_witnesses(const ValueSets& domains, std::size_t x, csp::Value a, std::size_t y, csp::Value b) const {
+  [[nodiscard]] bool has_witnesses(const ValueSets& domains, std::size_t x, csp::Value a,
+                                   std::size_t y, csp::Value b) const {
     for (std::size_t z = 0; z < size_; ++z) {
       const auto suits = [&](csp::Value c) { return allows(x, a, z, c) && allows(y, b, z, c); };
       if (tied(x, z) && tied(y, z) && std::ranges::none_of(domains[z], suits)) return false;
@@ -81,7 +86,8 @@ class Definitions {
   }
 
   std::size_t size_;
-  std::map<std::pair<std::size_t, std::size_t>, std::set<std::pair<csp::Value, csp::Value>>> forbidden_;
+  std::map<std::pair<std::size_t, std::size_t>, std::set<std::pair<csp::Value, csp::Value>>>
+      forbidden_;
 };
 
 ValueSets left_by(const csp::Model& model, std::string_view name) {
@@ -101,14 +107,16 @@ bool is_within(const ValueSets& inner, const ValueSets& outer) {
 
 }  // namespace
 
-TEST_CASE("each algorithm reaches the fixed point of its definition, and they are ranked", "[csp]") {
+TEST_CASE("each algorithm reaches the fixed point of its definition, and they are ranked",
+          "[csp]") {
   std::map<std::string, int> stronger;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
     const Definitions definitions(network_of(seed));
     const csp::Model model = ferz::random::model(network_of(seed));
     const auto arcs = definitions.arc_consistent(definitions.whole());
-    for (const char* name : {"ac1", "ac3", "ac4", "ac2001", "ac3rm", "mac"}) REQUIRE(left_by(model, name) == arcs);
+    for (const char* name : {"ac1", "ac3", "ac4", "ac2001", "ac3rm", "mac"})
+      REQUIRE(left_by(model, name) == arcs);
     const auto triangles = left_by(model, "maxrpc");
     const auto singletons = left_by(model, "sac");
     const auto paths = left_by(model, "pc");
@@ -127,10 +135,14 @@ TEST_CASE("each algorithm reaches the fixed point of its definition, and they ar
 TEST_CASE("maintained, the algorithms differ in their checks and not in their nodes", "[csp]") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
-    const csp::Model model = seed % 4 == 0 ? support::random_model(seed).model : ferz::random::model(network_of(seed));
-    const auto cost = [&](const char* name) { return csp::count(model, {.strategy = csp::strategy(name)}).stats; };
+    const csp::Model model =
+        seed % 4 == 0 ? support::random_model(seed).model : ferz::random::model(network_of(seed));
+    const auto cost = [&](const char* name) {
+      return csp::count(model, {.strategy = csp::strategy(name)}).stats;
+    };
     const csp::Stats ac3 = cost("ac3");
-    for (const char* name : {"ac1", "ac4", "ac2001", "ac3rm"}) REQUIRE(cost(name).nodes == ac3.nodes);
+    for (const char* name : {"ac1", "ac4", "ac2001", "ac3rm"})
+      REQUIRE(cost(name).nodes == ac3.nodes);
     for (const char* name : {"ac2001", "ac3rm"}) {
       REQUIRE(cost(name).checks <= ac3.checks);
       REQUIRE(cost(name).revisions == ac3.revisions);
@@ -148,8 +160,11 @@ TEST_CASE("checks and revisions are those of a trace by hand", "[csp]") {
   model.add(x[0] < x[1]);
   // The first arc takes 2 + 3 + 3 checks, and the second 2 + 1 + 1. AC-1 then makes a pass of 1 + 2
   // and 1 + 1. AC-3rm knows two supports of the second arc from the first.
-  const std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> by_hand{
-      {"ac1", {17, 4}}, {"ac3", {12, 2}}, {"ac2001", {12, 2}}, {"ac3rm", {10, 2}}, {"ac4", {9 + 6, 0}}};
+  const std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> by_hand{{"ac1", {17, 4}},
+                                                                               {"ac3", {12, 2}},
+                                                                               {"ac2001", {12, 2}},
+                                                                               {"ac3rm", {10, 2}},
+                                                                               {"ac4", {9 + 6, 0}}};
   for (const auto& [name, cost] : by_hand) {
     CAPTURE(name);
     const auto result = csp::fixed_point(model, {.strategy = csp::strategy(name)});
@@ -163,13 +178,16 @@ TEST_CASE("a fixed point has wide domains as ranges, and a limit on values is a 
   const auto x = model.int_vars(2, 0, 1'000'000'000);
   model.add(csp::within(x[0], {{0, 5}, {1000, 999'999'999}}));
   model.add(x[0] + 2 <= x[1]);
-  CHECK(csp::fixed_point(model).domains ==
-        std::vector<std::vector<csp::Interval>>{{{0, 5}, {1000, 999'999'998}}, {{2, 1'000'000'000}}});
+  CHECK(
+      csp::fixed_point(model).domains ==
+      std::vector<std::vector<csp::Interval>>{{{0, 5}, {1000, 999'999'998}}, {{2, 1'000'000'000}}});
   for (const char* name : {"ac4", "ac2001", "ac3rm", "pc"})
-    CHECK_THROWS_WITH(csp::fixed_point(model, {.strategy = csp::strategy(name)}), ContainsSubstring("at most"));
+    CHECK_THROWS_WITH(csp::fixed_point(model, {.strategy = csp::strategy(name)}),
+                      ContainsSubstring("at most"));
 }
 
-TEST_CASE("a search that restarts or limits discrepancies still proves that there is no solution", "[csp]") {
+TEST_CASE("a search that restarts or limits discrepancies still proves that there is no solution",
+          "[csp]") {
   struct Passes final : csp::Observer {
     void start_over(std::optional<std::uint64_t> /*discrepancies*/) override { ++count; }
     int count = 0;
@@ -178,19 +196,24 @@ TEST_CASE("a search that restarts or limits discrepancies still proves that ther
   for (const char* name : {"fc+restarts", "cbj+restarts", "ac3+lds"}) {
     CAPTURE(name);
     Passes passes;
-    CHECK(csp::solve(pigeons, {.strategy = csp::strategy(name), .observer = &passes}).status == csp::Status::infeasible);
+    CHECK(csp::solve(pigeons, {.strategy = csp::strategy(name), .observer = &passes}).status ==
+          csp::Status::infeasible);
     CHECK(passes.count > 3);
   }
 }
 
 TEST_CASE("degree and last conflict choose as their definitions say", "[csp]") {
   struct Choices final : csp::Observer {
-    void decide(const csp::Atom& branch, std::uint32_t /*depth*/) override { vars.push_back(branch.var.index()); }
+    void decide(const csp::Atom& branch, std::uint32_t /*depth*/) override {
+      vars.push_back(branch.var.index());
+    }
     std::vector<std::uint32_t> vars;
   };
   const auto chosen = [](const csp::Model& model, const char* order) {
     Choices choices;
-    csp::solve(model, {.strategy = csp::strategy("bt"), .var_order = csp::var_order(order), .observer = &choices});
+    csp::solve(model, {.strategy = csp::strategy("bt"),
+                       .var_order = csp::var_order(order),
+                       .observer = &choices});
     return choices.vars;
   };
   // A path of five: once 1 has its value, only 3 has two open neighbours.

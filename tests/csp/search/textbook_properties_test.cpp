@@ -32,7 +32,8 @@ std::vector<csp::Strategy> complete_strategies(std::uint64_t seed) {
   const auto listed = all.size();
   for (const std::string& algorithm : csp::consistency_algorithms()) {
     const std::string other = all[++seed % listed].name;
-    all.push_back(csp::strategy(algorithm + (algorithm == "pc" || seed / listed % 3 == 0 ? "+" : "-") + other));
+    all.push_back(csp::strategy(algorithm +
+                                (algorithm == "pc" || seed / listed % 3 == 0 ? "+" : "-") + other));
   }
   return all;
 }
@@ -123,8 +124,11 @@ TEST_CASE("restarts and limited discrepancies find the best solution of brute fo
     for (const char* name : {"bt+lds", "bm+lds", "lds", "ac4+lds", "default+lds", "bm+restarts",
                              "cbj+restarts", "mac+restarts", "ac2001+restarts", "gac+restarts"}) {
       CAPTURE(seed, name);
-      const auto result = csp::solve(sample.model, {.strategy = csp::strategy(name), .var_order = var_orders[seed % var_orders.size()]});
-      REQUIRE(result.status == (solutions.empty() ? csp::Status::infeasible : csp::Status::optimal));
+      const auto result = csp::solve(
+          sample.model,
+          {.strategy = csp::strategy(name), .var_order = var_orders[seed % var_orders.size()]});
+      REQUIRE(result.status ==
+              (solutions.empty() ? csp::Status::infeasible : csp::Status::optimal));
       if (solutions.empty()) continue;
       const auto values = result.solution->values(sample.vars);
       REQUIRE(std::ranges::count(solutions, values) == 1);
@@ -139,13 +143,17 @@ TEST_CASE("min-conflicts solves small models, and never claims more than it know
     CAPTURE(seed);
     const auto sample = textbook_sample(seed);
     const auto solutions = sample.brute_force();
-    const auto result = csp::solve(sample.model, {.limits = {.steps = 2000}, .seed = seed, .strategy = csp::strategy("min-conflicts")});
-    if (result.solution) REQUIRE(std::ranges::count(solutions, result.solution->values(sample.vars)) == 1);
+    const auto result = csp::solve(
+        sample.model,
+        {.limits = {.steps = 2000}, .seed = seed, .strategy = csp::strategy("min-conflicts")});
+    if (result.solution)
+      REQUIRE(std::ranges::count(solutions, result.solution->values(sample.vars)) == 1);
     if (result.status == csp::Status::infeasible) REQUIRE(solutions.empty());
     missed += !result.solution && !solutions.empty() ? 1 : 0;
   }
   CHECK(missed < 20);
-  CHECK_THROWS_AS(csp::count(support::queens_of(4), {.strategy = csp::strategy("min-conflicts")}), csp::Error);
+  CHECK_THROWS_AS(csp::count(support::queens_of(4), {.strategy = csp::strategy("min-conflicts")}),
+                  csp::Error);
 }
 
 TEST_CASE("with fixed orders, the strategies' nodes and checks are ranked", "[csp]") {

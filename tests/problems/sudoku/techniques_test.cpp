@@ -18,7 +18,8 @@ namespace sudoku = ferz::sudoku;
 bool keeps_solution(const sudoku::Explanation& path, const sudoku::Grid& solution) {
   const auto is_true = [&](sudoku::Candidate c) { return solution[c.cell] == c.value; };
   return std::ranges::all_of(path.steps, [&](const sudoku::Deduction& step) {
-    return step.placement ? is_true(*step.placement) : !step.removals.empty() && std::ranges::none_of(step.removals, is_true);
+    return step.placement ? is_true(*step.placement)
+                          : !step.removals.empty() && std::ranges::none_of(step.removals, is_true);
   });
 }
 
@@ -29,7 +30,8 @@ sudoku::Layout caged(sudoku::Layout layout, const sudoku::Grid& grid, std::uint6
   for (int first = 0; first < layout.cell_count(); ++first) {
     sudoku::Layout::Cage cage;
     std::set<int> values;
-    for (int cell = first; cell < layout.cell_count() && !taken[cell] && values.size() < 4 && values.insert(grid[cell]).second;) {
+    for (int cell = first; cell < layout.cell_count() && !taken[cell] && values.size() < 4 &&
+                           values.insert(grid[cell]).second;) {
       taken[cell] = true;
       cage.cells.push_back(cell);
       cage.sum += grid[cell];
@@ -61,7 +63,8 @@ TEST_CASE("no technique removes a value of the solution of any public puzzle", "
       const auto values = batch.solve(givens).values;
       const sudoku::Grid solution(values.begin(), values.end());
       const auto path = explainer.explain(puzzle.cells);
-      wrong += sudoku::solves(layout, puzzle.cells, solution) && keeps_solution(path, solution) ? 0 : 1;
+      wrong +=
+          sudoku::solves(layout, puzzle.cells, solution) && keeps_solution(path, solution) ? 0 : 1;
       by_singles += path.grade() == sudoku::Grade::easy ? 1 : 0;
       for (const auto& step : path.steps) used.insert(step.technique);
     }
@@ -88,14 +91,16 @@ TEST_CASE("the techniques hold on other sizes, with diagonals and with cages", "
     REQUIRE(keeps_solution(path, made.solution));
     for (const auto& step : path.steps) {
       used.insert(step.technique);
-      REQUIRE_THAT(describe(layout, sudoku::Alphabet::usual(layout.size()), step), EndsWith(".") && !ContainsSubstring("  "));
+      REQUIRE_THAT(describe(layout, sudoku::Alphabet::usual(layout.size()), step),
+                   EndsWith(".") && !ContainsSubstring("  "));
     }
   }
   CHECK(used.contains(sudoku::Technique::cage_sum));
   CHECK(used.contains(sudoku::Technique::chain));
 }
 
-TEST_CASE("a killer has the solutions that a plain check allows, by the model and by techniques", "[problems]") {
+TEST_CASE("a killer has the solutions that a plain check allows, by the model and by techniques",
+          "[problems]") {
   const sudoku::Layout plain(4);
   const auto grids = support::listed(sudoku::model(plain));
   REQUIRE(grids.size() == 288);
@@ -104,14 +109,20 @@ TEST_CASE("a killer has the solutions that a plain check allows, by the model an
     const auto& source = grids[seed * 9];
     const sudoku::Layout layout = caged(plain, {source.begin(), source.end()}, seed);
     auto expected = support::sorted(grids);
-    std::erase_if(expected, [&](auto& grid) { return !sudoku::solves(layout, sudoku::Grid(16), {grid.begin(), grid.end()}); });
+    std::erase_if(expected, [&](auto& grid) {
+      return !sudoku::solves(layout, sudoku::Grid(16), {grid.begin(), grid.end()});
+    });
     const auto techniques = [&](const csp::Model& model) {
       csp::Propagators own;
-      own.push_back(sudoku::technique_propagator(layout, model.variables(), seed % 6 == 5 ? std::vector<sudoku::Technique>() : techniques_up_to(static_cast<sudoku::Grade>(seed % 6))));
+      own.push_back(sudoku::technique_propagator(
+          layout, model.variables(),
+          seed % 6 == 5 ? std::vector<sudoku::Technique>()
+                        : techniques_up_to(static_cast<sudoku::Grade>(seed % 6))));
       return own;
     };
     REQUIRE(support::sorted(support::listed(sudoku::model(layout))) == expected);
-    REQUIRE(support::listed(sudoku::model(layout), {.strategy = csp::Strategy{"techniques", techniques}}) == expected);
+    REQUIRE(support::listed(sudoku::model(layout),
+                            {.strategy = csp::Strategy{"techniques", techniques}}) == expected);
   }
 }
 
@@ -122,7 +133,8 @@ TEST_CASE("a generated puzzle has its grade, and symmetric clues on request", "[
     const auto puzzle = generator.next({grade, true}).value().puzzle;
     CHECK(sudoku::Explainer(layout).explain(puzzle).grade() == grade);
     CHECK(csp::count(sudoku::model(layout, puzzle)).solutions == 1);
-    CHECK(std::equal(puzzle.begin(), puzzle.end(), puzzle.rbegin(), [](int a, int b) { return (a == 0) == (b == 0); }));
+    CHECK(std::equal(puzzle.begin(), puzzle.end(), puzzle.rbegin(),
+                     [](int a, int b) { return (a == 0) == (b == 0); }));
   }
 }
 
@@ -138,21 +150,28 @@ TEST_CASE("cages are read as people type them, and a wrong one has its line", "[
   REQUIRE(cages.size() == 2);
   CHECK(cages[0].cells == std::vector{0, 1});
   CHECK(cages[1].sum == 17);
-  for (const char* wrong : {"18 r2c1 r2c2", "4 r1c1 r2c1", "4 r10c1", "r2c1 r2c2", "4 5 r2c1", "4 b2"}) {
+  for (const char* wrong :
+       {"18 r2c1 r2c2", "4 r1c1 r2c1", "4 r10c1", "r2c1 r2c2", "4 5 r2c1", "4 b2"}) {
     CHECK_THROWS_WITH(read(std::string("3 r1c1 r1c2\n") + wrong), StartsWith("k.txt:2: "));
   }
 }
 
 TEST_CASE("hints, paths and grades on the command line", "[apps]") {
   const support::Shell shell;
-  CHECK(shell.output("ferz sudoku - --hint", "12.4341221434321\n").starts_with(
-      "Naked single: r1c3 is 3, the only value left for it.\n+------+------+\n| 1  2 |<3> 4 |\n"));
-  CHECK_THAT(shell.output("ferz sudoku - --explain --svg steps.svg", "1.....2..3.....4\n"), StartsWith("1. ") && EndsWith("\nSolved: easy.\n"));
+  CHECK(shell.output("ferz sudoku - --hint", "12.4341221434321\n")
+            .starts_with("Naked single: r1c3 is 3, the only value left for it.\n+------+------+\n| "
+                         "1  2 |<3> 4 |\n"));
+  CHECK_THAT(shell.output("ferz sudoku - --explain --svg steps.svg", "1.....2..3.....4\n"),
+             StartsWith("1. ") && EndsWith("\nSolved: easy.\n"));
   CHECK_THAT(shell.read("steps.svg"), ContainsSubstring("12. Naked single"));
-  const auto rated = shell.run("ferz sudoku - --rate --size 4", "12.4341221434321\n1...............\n11..............\n");
+  const auto rated = shell.run("ferz sudoku - --rate --size 4",
+                               "12.4341221434321\n1...............\n11..............\n");
   CHECK(rated.out == "easy (naked single)\nmultiple\nno solution\n");
   CHECK(rated.status == 1);
-  CHECK_THAT(shell.output("ferz sudoku --generate 1 --difficulty Medium --sheet s.html | ferz sudoku - --rate"), StartsWith("medium"));
+  CHECK_THAT(
+      shell.output(
+          "ferz sudoku --generate 1 --difficulty Medium --sheet s.html | ferz sudoku - --rate"),
+      StartsWith("medium"));
   CHECK_THAT(shell.read("s.html"), ContainsSubstring("<h1>Solutions</h1>"));
   shell.write("k.txt", "3 r1c1 r1c2\n");
   CHECK_THAT(shell.refusal("ferz sudoku --cages k.txt"), ContainsSubstring("2 of 81 cells"));
