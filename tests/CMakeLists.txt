@@ -28,7 +28,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp csp/*.cpp problems/*.c
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(ferz-tests ${sources})
 target_link_libraries(ferz-tests PRIVATE
-  ferz::lab ferz::testing ferz_flatzinc ferz_catch nlohmann_json::nlohmann_json)
+  ferz::lab ferz::testing ferz_flatzinc ferz_text ferz_catch nlohmann_json::nlohmann_json)
 # Optimising the tests would take longer than it saves.
 target_compile_options(ferz-tests PRIVATE -Og)
 target_precompile_headers(ferz-tests PRIVATE support/catch.hpp ../csp/csp.hpp)
@@ -67,9 +67,12 @@ if(NOT FERZ_QUICK_TESTS)
   endforeach()
   add_test(NAME browser COMMAND npm test --silent
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+  add_test(NAME browser-firefox COMMAND ${CMAKE_COMMAND} -E env FERZ_BROWSER=firefox npm test --silent
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
   add_test(NAME newest-minizinc COMMAND npm run --silent minizinc
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/browser)
-  set_tests_properties(browser newest-minizinc PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
+  set_tests_properties(browser browser-firefox newest-minizinc
+                       PROPERTIES ENVIRONMENT FERZ=$<TARGET_FILE:ferz>)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_CXX_FLAGS MATCHES "-march|-mavx")
     add_test(NAME machine-code COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/csp/packed/machine_code.sh
                                        $<TARGET_FILE:ferz_csp>)
