@@ -14,8 +14,12 @@ constexpr std::uint32_t no_place = UINT32_MAX;
 /// Counts have 16 bits. A forbidden value has this many neighbours more, and no variable has as
 /// many.
 constexpr std::int16_t barrier = 0x2000;
-constexpr std::int16_t child_steps = 6000;
 constexpr std::uint64_t cycle_generations = 10;
+
+/// Some models want many short tabu runs and others few long ones, so the runs grow.
+std::int16_t child_steps(std::uint64_t children) {
+  return static_cast<std::int16_t>(std::min<std::uint64_t>(300 + 10 * children, 6000));
+}
 
 class ClassReader final : public StructureReader {
  public:
@@ -93,7 +97,7 @@ std::optional<std::vector<Value>> Recombination::solution() const {
 std::uint64_t Recombination::run(std::uint64_t steps, const std::function<bool()>& stopping) {
   std::uint64_t taken = 0;
   for (; taken < steps && current_.conflicts > 0 && (taken % 256 != 0 || !stopping()); ++taken) {
-    if (now_ == child_steps) {
+    if (now_ == child_steps(children_)) {
       end_child();
       begin_child();
     } else {
