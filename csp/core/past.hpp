@@ -42,8 +42,10 @@ class Past {
   [[nodiscard]] Interval bounds(Var var) const {
     Interval result{store_.min(var), store_.max(var)};
     const auto& records = store_.records_;
-    for (auto at = newest(var); at != Store::none && at >= time_; at = records[at].previous_move) {
+    const auto is_later = [&](std::uint32_t at) { return at != Store::none && at >= time_; };
+    for (auto at = newest(var); is_later(at);) {
       result = records[at].before;
+      at = is_later(records[at].far_move) ? records[at].far_move : records[at].previous_move;
     }
     return result;
   }

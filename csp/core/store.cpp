@@ -65,7 +65,10 @@ bool Store::wipe_out(const Atom& atom, Hint hint) {
   const Interval bounds{d.min, d.max};
   const auto moved =
       last == none || records_[last].before != bounds ? last : records_[last].previous_move;
-  records_.push_back({{atom, cause_, hint}, propagator_, level_, last, moved, bounds});
+  constexpr std::size_t stretch = 1 << 13;
+  const bool is_near = moved != none && moved / stretch == records_.size() / stretch;
+  const auto far = is_near ? records_[moved].far_move : moved;
+  records_.push_back({{atom, cause_, hint}, propagator_, level_, last, moved, bounds, far});
   last = static_cast<std::uint32_t>(records_.size() - 1);
   if (atom.relation != Relation::not_equal) return;
 

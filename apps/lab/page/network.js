@@ -39,6 +39,27 @@ function springLayout(count, edges) {
 }
 
 /**
+ * Moves vertices apart, within the unit square, until each has a box to itself for its labels. Those of
+ * a large network are read by zooming, so it stays as it is.
+ * @param {[number, number][]} positions
+ * @returns {[number, number][]}
+ */
+function spreadOut(positions) {
+  if (positions.length > 300) return positions;
+  const places = fitted(positions, 0).map(({ x, y }) => /** @type {[number, number]} */ ([x / 100, y / 100]));
+  const side = 0.9 / Math.sqrt(places.length);
+  for (let round = 0; round < 200; ++round) {
+    places.forEach((a, i) => places.slice(0, i).forEach((b) => {
+      const axis = Math.abs(a[0] - b[0]) > Math.abs(a[1] - b[1]) ? 0 : 1;
+      const shift = (Math.max(side - Math.abs(a[axis] - b[axis]), 0) / 4) * (a[axis] < b[axis] ? -1 : 1);
+      a[axis] = Math.min(Math.max(a[axis] + shift, 0), 1);
+      b[axis] = Math.min(Math.max(b[axis] - shift, 0), 1);
+    }));
+  }
+  return places;
+}
+
+/**
  * A constraint on two variables is an edge. One on more is a vertex of its own, a *hub*.
  * @param {NonNullable<View['constraints']>} constraints
  * @param {number} variables
@@ -61,7 +82,7 @@ function networkOf(constraints, variables) {
       hubs.push([...names].join('; '));
     }
   }
-  return { positions: springLayout(variables + hubs.length, edges), edges, hubs };
+  return { positions: spreadOut(springLayout(variables + hubs.length, edges)), edges, hubs };
 }
 
 /**

@@ -94,7 +94,9 @@ class Pane {
     if (step.arc) culprits.add(step.arc[1]);
     for (const [variable] of step.undone) culprits.delete(variable);
     for (const { total, element } of this.counters) {
-      element.textContent = step.totals[total].toLocaleString('en-GB');
+      // The checks before the first node are recorded only with it.
+      const pending = total === 'checks' && step.totals.checks === 0 && step.totals.revisions > 0;
+      element.textContent = pending ? '…' : step.totals[total].toLocaleString('en-GB');
     }
     this.story.textContent = this.narrator.tell(step);
     this.story.dataset.kind = step.kind;

@@ -16,6 +16,8 @@ Analysis::Node Analysis::locate(Atom& atom) const {
   auto at = space_.last_record(atom.var);
   if (at == Space::none) return at_root;
   const auto go_back_while = [&](const auto& held_before) {
+    while (records[at].far_move != Space::none && held_before(records[records[at].far_move]))
+      at = records[at].far_move;
     while (at != Space::none && held_before(records[at])) at = records[at].previous_move;
   };
   const Interval first = records[at].before;
