@@ -1,5 +1,8 @@
 #include "apps/bench/suites.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include <unistd.h>
 
 #include "apps/bench/measure.hpp"
@@ -58,15 +61,52 @@ Suite example_suite(const std::string& name, const std::string& work,
            {"masks", "{bin}/ferz-puzzle-baseline " + name + " {n}"}}};
 }
 
+/// Those that take the user's files.
+std::vector<Suite> file_suites() {
+  const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
+  const std::string timetable = "{bin}/ferz timetable {file} ";
+  const std::string exams = "{bin}/ferz exams {file} --periods {n} ";
+  const std::string timed = " --time-limit {seconds} --seed {seed}";
+  return {
+      kernel_suite("lanes", "solve a file of Sudokus", {}, sudoku + "1"),
+      {"sudoku", "solve a file of puzzles on one thread", {}, {{"ferz", sudoku + "1"}}},
+      {"sudoku-unique",
+       "tell whether each puzzle of a file has one solution",
+       {},
+       {{"ferz", sudoku + "1 --unique"}}},
+      {"sudoku-threads",
+       "the same on two threads, against two processes at once",
+       {},
+       {{"ferz", sudoku + "2"}, {"processes", sudoku + "1", 2}}},
+      {"colour",
+       "minimise the colours of a graph for 10 s",
+       {},
+       {{"ferz", "{bin}/ferz colour {file} --threads 1 --json" + timed}},
+       Agreement::colour_bounds,
+       10},
+      {"timetable",
+       "the cost of an ITC-2007 timetable after 30 s on one thread",
+       {},
+       {{"ferz", timetable + "--threads 1" + timed}},
+       Agreement::valid_timetable,
+       30,
+       {timetable + "--check {answer} --json"}},
+      {"exams",
+       "the cost of a Toronto session after 60 s on two threads; --sizes gives each file's periods",
+       {},
+       {{"ferz", exams + "--threads 2" + timed}},
+       Agreement::valid_timetable,
+       60,
+       {exams + "--check {answer} --json"},
+       true},
+  };
+}
+
 }  // namespace
 
 std::vector<Suite> suites() {
   const std::string queens = "{bin}/ferz queens {n} --threads 1 ";
   const std::string baseline = "{bin}/ferz-baseline ";
-  const std::string sudoku = "{bin}/ferz sudoku {file} --threads ";
-  const std::string timetable = "{bin}/ferz timetable {file} ";
-  const std::string exams = "{bin}/ferz exams {file} --periods {n} ";
-  const std::string timed = " --time-limit {seconds} --seed {seed}";
   std::vector<Suite> all{
       {"count",
        "count N-Queens on one thread",
@@ -83,7 +123,6 @@ std::vector<Suite> suites() {
         {"processes", queens + "--count", 2}}},
       kernel_suite("join", "count N-Queens", {16, 17}, plain_count),
       kernel_suite("frontier", "list N-Queens", {14}, queens + "--all | wc -l"),
-      kernel_suite("lanes", "solve a file of Sudokus", {}, sudoku + "1"),
       checkpoint_suite(),
       {"blocked",
        "count with a2 blocked, which leaves no symmetry",
@@ -118,37 +157,8 @@ std::vector<Suite> suites() {
        "a whole process that does next to nothing",
        {8},
        {{"ferz", "{bin}/ferz queens {n} --count"}, {"masks", baseline + "masks {n}"}}},
-      {"sudoku", "solve a file of puzzles on one thread", {}, {{"ferz", sudoku + "1"}}},
-      {"sudoku-unique",
-       "tell whether each puzzle of a file has one solution",
-       {},
-       {{"ferz", sudoku + "1 --unique"}}},
-      {"sudoku-threads",
-       "the same on two threads, against two processes at once",
-       {},
-       {{"ferz", sudoku + "2"}, {"processes", sudoku + "1", 2}}},
-      {"colour",
-       "minimise the colours of a graph for 10 s",
-       {},
-       {{"ferz", "{bin}/ferz colour {file} --threads 1 --json" + timed}},
-       Agreement::colour_bounds,
-       10},
-      {"timetable",
-       "the cost of an ITC-2007 timetable after 30 s on one thread",
-       {},
-       {{"ferz", timetable + "--threads 1" + timed}},
-       Agreement::valid_timetable,
-       30,
-       {timetable + "--check {answer} --json"}},
-      {"exams",
-       "the cost of a Toronto session after 60 s on two threads; --sizes gives each file's periods",
-       {},
-       {{"ferz", exams + "--threads 2" + timed}},
-       Agreement::valid_timetable,
-       60,
-       {exams + "--check {answer} --json"},
-       true},
   };
+  std::ranges::move(file_suites(), std::back_inserter(all));
   if (exists(bin_folder() / "ferz-mpi")) all.push_back(ranks_suite());
   const bool with_gecode = exists(bin_folder() / "ferz-gecode");
   for (Suite& suite : all) {

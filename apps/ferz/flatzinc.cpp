@@ -114,10 +114,11 @@ class FlatZincCommand {
       deadline = FlatZincReply::Clock::now() + std::chrono::milliseconds(milliseconds_);
     }
     const csp::Budget budget(options.limits);
-    // A long count must be left to write its checkpoint, however long that takes.
+    // A checkpoint or a trace must still be written, however long that takes.
+    const bool ends_itself = options.long_count || settings_.trace;
     const std::atomic<bool> never = false;
-    FlatZincReply reply(output, options.long_count ? never : *options.limits.cancel,
-                        options.long_count ? std::nullopt : deadline);
+    FlatZincReply reply(output, ends_itself ? never : *options.limits.cancel,
+                        ends_itself ? std::nullopt : deadline);
 
     read(options);
     for (const auto& warning : problem_.warnings) say(warning);
@@ -172,6 +173,10 @@ class FlatZincCommand {
   void read(csp::Options& options) {
     if (settings_.trace && !options.long_count) {
       problem_ = read_named_flatzinc(file_);
+      if (!output_model_file(file_)) {
+        say("the trace lacks enums, and names that MiniZinc has merged: to keep them, run "
+            "'minizinc --solver ferz --compile', and trace the .fzn file that it writes");
+      }
       return;
     }
     Input input(file_);
@@ -224,7 +229,8 @@ class FlatZincCommand {
     return verdict + statistics(result.stats, fmt::format("%%%mzn-stat: solutions={}\n", found));
   }
 
-  csp::SolveResult solve_with_progress(csp::Options options, FlatZincReply& reply) const {
+  csp::SolveResult solve_with_progress(const csp::Options& given, FlatZincReply& reply) const {
+    csp::Options options = given;
     const auto& time = options.limits.time;
     Progress progress(time ? std::optional(time->count()) : std::nullopt);
     Standing standing(progress, "best");

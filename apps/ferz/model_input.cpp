@@ -12,12 +12,16 @@ text::Problem read_text_problem(const std::string& path) {
   return text::read_problem(input.lines(longest_line));
 }
 
+std::optional<std::string> output_model_file(const std::string& path) {
+  const auto beside = std::filesystem::path(path).replace_extension(".ozn");
+  return path != "-" && is_regular_file(beside) ? std::optional(beside.string()) : std::nullopt;
+}
+
 flatzinc::Problem read_named_flatzinc(const std::string& path) {
   constexpr std::size_t most_bytes = std::size_t{256} << 20;
-  const auto beside = std::filesystem::path(path).replace_extension(".ozn");
   std::string output_model;
-  if (path != "-" && is_regular_file(beside))
-    output_model = whole_text(Input(beside).lines(most_bytes), most_bytes, ".ozn");
+  if (const auto beside = output_model_file(path))
+    output_model = whole_text(Input(*beside).lines(most_bytes), most_bytes, ".ozn");
   Input input(path);
   return flatzinc::read_problem(input.stream(), input.name(), output_model);
 }

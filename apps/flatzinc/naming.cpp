@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
 #include <iomanip>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "problems/common/detail/text.hpp"

@@ -150,7 +150,8 @@ csp::ConstraintPtr Meaning::table(const Node& tuple, const Node& rows) {
 
 void Meaning::spend(const Node& node, std::size_t parts) {
   constexpr std::size_t most_parts = 4'000'000;
-  if ((parts_ += parts) > most_parts)
+  parts_ += parts;
+  if (parts_ > most_parts)
     throw Fault{node.token,
                 fmt::format("written out, the problem has more than {} parts", most_parts)};
 }

@@ -52,6 +52,7 @@ std::size_t scan(std::string_view rest, Token& token) {
   }
   std::size_t length = 0;
   while (length < rest.size() && is_in_name(rest.substr(length))) ++length;
+  if (length == 0 && rest[0] < ' ') throw Fault{token, "a control character has no meaning here"};
   if (length == 0) throw Fault{token, quote(rest.substr(0, 1)) + " has no meaning here"};
   token.text = rest.substr(0, length);
   token.kind = is_digit(rest[0]) ? Token::Kind::number : Token::Kind::word;
@@ -108,7 +109,8 @@ void Tokens::read_line() {
     if (!open_.empty()) throw Fault{open_.back(), "this bracket is never closed"};
     return ahead_.push_back(place);
   }
-  if ((bytes_ += line->size() + 1) > max_file_bytes)
+  bytes_ += line->size() + 1;
+  if (bytes_ > max_file_bytes)
     throw Fault{place, fmt::format("a problem has at most {} MiB", max_file_bytes >> 20)};
   std::string_view rest = is_code_fence(*line) ? "" : *line;
   while (!rest.empty() && rest[0] != '#' && !rest.starts_with("//")) {

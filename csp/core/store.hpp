@@ -171,8 +171,8 @@ class Store {
     std::uint32_t previous;
     std::uint32_t previous_move;
     Interval before;
-    /// Its last move in an earlier stretch of the records. Around a cycle of constraints a bound can
-    /// creep by thousands of moves, which are then searched by leaps.
+    /// Its last move in an earlier stretch of the records. Around a cycle of constraints a bound
+    /// can creep by thousands of moves, which are then searched by leaps.
     std::uint32_t far_move;
   };
 

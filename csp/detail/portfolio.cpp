@@ -347,7 +347,7 @@ class Portfolio {
 
   /// A gain counts by the part of the gap that it closes. On several threads, another's may be
   /// taken for its own.
-  void account(Member& member, double seconds, Cost cost, Cost bound) {
+  void account(Member& member, double seconds, Cost cost, Cost bound) const {
     const double share = member.subsolver->share();
     member.seconds += seconds;
     member.charged += share > 0 ? seconds * share / (share + member.merit) : 0;

@@ -27,8 +27,9 @@ std::string html_sheet(const Layout& layout, const Alphabet& alphabet,
 
 // The first steps of an `Explanation` of the puzzle, each in words and on the grid as it then is.
 
-/// A placed value stands in angle brackets. A step that removes candidates shows all of them, those
-/// that go in round brackets, and a star on each cell that it argues from.
+/// Only the first and the last get a grid. A placed value stands in angle brackets. A step that
+/// removes candidates shows all of them, those that go in round brackets, and a star on each cell
+/// that it argues from.
 std::string text_steps(const Layout& layout, const Alphabet& alphabet, const Grid& puzzle,
                        std::span<const Deduction> steps);
 /// The candidates that it argues from have blue rings, and those that go are struck out in orange.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "problems/common/detail/text.hpp"
@@ -26,12 +27,25 @@ std::string cell_text(const Marks& marks, const Alphabet& alphabet, const Deduct
   std::string text = std::ranges::count(step.pattern, cell, &Candidate::cell) > 0 ? " *" : " ";
   std::vector<Candidate> own;
   marks.collect(cell, ~detail::Bits{0}, own);
+  std::array<std::string, 2> staying_and_going;
   for (const Candidate one : own) {
-    if (alphabet.symbols().empty() && one != own.front()) text += ',';
-    text += is_among(step.removals, one) ? "(" + alphabet.symbol(one.value) + ")"
-                                         : alphabet.symbol(one.value);
+    std::string& list = staying_and_going.at(is_among(step.removals, one) ? 1 : 0);
+    list += (alphabet.symbols().empty() && !list.empty() ? "," : "") + alphabet.symbol(one.value);
   }
-  return text + " ";
+  const auto& [staying, going] = staying_and_going;
+  return text + staying + (going.empty() ? " " : "(" + going + ") ");
+}
+
+std::string step_grid(const Marks& marks, const Alphabet& alphabet, const Deduction& step) {
+  const Layout& layout = marks.geometry.layout;
+  std::vector<std::string> cells(marks.placed.size());
+  std::size_t width = 0;
+  for (int cell = 0; cell < layout.cell_count(); ++cell) {
+    cells[cell] = cell_text(marks, alphabet, step, cell);
+    width = std::max(width, cells[cell].size());
+  }
+  for (std::string& cell : cells) cell.resize(width, ' ');
+  return detail::bordered(layout, cells);
 }
 
 std::vector<std::string> wrapped(const std::string& text, std::size_t width) {
@@ -101,14 +115,8 @@ std::string text_steps(const Layout& layout, const Alphabet& alphabet, const Gri
   Marks marks(geometry, puzzle);
   std::string text;
   for (const Deduction& step : steps) {
-    std::vector<std::string> cells(puzzle.size());
-    std::size_t width = 0;
-    for (int cell = 0; cell < layout.cell_count(); ++cell) {
-      cells[cell] = cell_text(marks, alphabet, step, cell);
-      width = std::max(width, cells[cell].size());
-    }
-    for (std::string& cell : cells) cell.resize(width, ' ');
-    text += describe(layout, alphabet, step) + '\n' + detail::bordered(layout, cells);
+    text += describe(layout, alphabet, step) + '\n';
+    if (&step == &steps.front() || &step == &steps.back()) text += step_grid(marks, alphabet, step);
     marks.apply(step);
   }
   return text;

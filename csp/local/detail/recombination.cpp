@@ -90,6 +90,7 @@ Recombination::Recombination(const ValueClasses& graph, std::uint64_t seed)
 std::optional<std::vector<Value>> Recombination::solution() const {
   if (current_.conflicts > 0) return std::nullopt;
   std::vector<Value> values;
+  values.reserve(graph_.variables);
   for (const auto value : current_.values) values.push_back(graph_.values.min + value);
   return values;
 }
@@ -228,7 +229,7 @@ void Recombination::step() {
   const std::int16_t* near = counts(near_, var);
   std::int16_t* tabu = counts(tabu_, var);
   ties_.clear();
-  for (std::uint16_t value = 0; value < size_; ++value) {
+  for (std::size_t value = 0; value < size_; ++value) {
     if (near[value] - near[from] == delta && tabu[value] <= now_) ties_.emplace_back(var, value);
   }
   if (ties_.empty()) return;

@@ -160,8 +160,8 @@ std::vector<double> typical_changes(const Network& network) {
       const auto slots = network.slots_of(row);
       const bool is_list = row.kind == Kind::element;
       for (std::size_t i = 0; i + (is_list ? 2 : 1) < slots.size(); ++i) {
-        const auto gap = static_cast<double>(slots[i].offset - slots[i / 2].offset);
-        note(std::max(of_variable[slots[i].var], is_list ? std::abs(gap) : 0));
+        const Value gap = is_list ? std::abs(slots[i].offset - slots[i / 2].offset) : 0;
+        note(std::max(of_variable[slots[i].var], static_cast<double>(gap)));
       }
     }
     of_row.push_back(count > 0 ? std::min(total / count, static_cast<double>(max_value)) : 1);

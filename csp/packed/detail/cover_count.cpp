@@ -259,11 +259,12 @@ class CoverJob final : public CountJob {
     Items primary;
     for (std::uint32_t item = 0; item < layers_.size(); ++item) primary.add(item);
     Items later;
-    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-      for (const Partial& option : layer->options) later = later | option.items;
-      layer->settled = ~later;
-      layer->due = primary & ~later;
-      layer->tabulate();
+    for (auto left = layers_.size(); left > 0; --left) {
+      auto& layer = layers_[left - 1];
+      for (const Partial& option : layer.options) later = later | option.items;
+      layer.settled = ~later;
+      layer.due = primary & ~later;
+      layer.tabulate();
     }
   }
 

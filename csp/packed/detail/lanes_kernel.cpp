@@ -162,7 +162,8 @@ class Lanes final : public LanesKernel {
 
   void record(std::size_t lane) {
     Tally& tally = *searches_[lane].tally;
-    if (tally.solutions == rules_.most_solutions || tally.solutions++ > 0) return;
+    if (tally.solutions == rules_.most_solutions) return;
+    if (++tally.solutions > 1) return;
     save(lane, narrow_.data());
     std::copy_n(narrow_.begin(), scratch_.size(), scratch_.begin());
     jobs_->found(static_cast<std::size_t>(&tally - tallies_.data()), scratch_);

@@ -51,9 +51,8 @@ Fit<Masks> Masks::pack(const Form& form, std::span<const Var> scope) {
   std::size_t pairs = 0;
   for (auto& [group, list] : members) {
     const Form::Group& source = form.groups()[group];
-    if (!source.plain && (pairs += list.size() * list.size()) > 1 << 22) {
-      return Misfit{"it has too many constraints"};
-    }
+    pairs += source.plain ? 0 : list.size() * list.size();
+    if (pairs > 1 << 22) return Misfit{"it has too many constraints"};
     if (!needs_pairs(list, source)) {
       if (list.size() > 1) masks.add_group(std::move(list), source);
       continue;

@@ -220,6 +220,7 @@ std::vector<Atom> CoreSearch::shrunk(std::vector<Atom> core) {
 
 void CoreSearch::relax(const std::vector<Atom>& core) {
   std::vector<std::uint32_t> blamed;
+  blamed.reserve(core.size());
   for (const Atom& atom : core) blamed.push_back(atom.var.index());
   std::ranges::sort(blamed);
   std::vector<Penalty*> members;

@@ -22,6 +22,19 @@ inline bool is_code_fence(std::string_view line) {
          split(line, " \t,;").size() == 1;
 }
 
+/// A line without its `#` comment, or nothing of a fence. A spreadsheet's error, such as #REF!, is
+/// no comment: it stands where data should.
+inline std::string_view without_remarks(std::string_view line) {
+  if (is_code_fence(line)) return {};
+  const auto mark = line.find('#');
+  const auto rest = line.substr(std::min(mark, line.size()));
+  const auto word = rest.substr(0, rest.find_first_of(" \t,;\""));
+  const bool capitals = std::ranges::none_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
+  const bool is_error =
+      (capitals && (word.ends_with('!') || word.ends_with('?'))) || word == "#N/A";
+  return is_error ? line : line.substr(0, mark);
+}
+
 /// Whether a cell announces a row of sums.
 inline bool announces_total(std::string_view cell) {
   const std::string word = lower_case(trim(cell.substr(0, cell.find_last_not_of(':') + 1)));

@@ -94,18 +94,6 @@ std::string_view LineWriter::line(Columns columns) {
   return {line_.data(), end};
 }
 
-/// A spreadsheet's error, such as #REF!, is no comment: it stands where a queen should.
-std::string_view without_remarks(std::string_view line) {
-  if (is_code_fence(line)) return {};
-  const auto mark = line.find('#');
-  const auto rest = line.substr(std::min(mark, line.size()));
-  const auto word = rest.substr(0, rest.find_first_of(" \t,;\""));
-  const bool capitals = std::ranges::none_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
-  const bool is_error =
-      (capitals && (word.ends_with('!') || word.ends_with('?'))) || word == "#N/A";
-  return is_error ? line : line.substr(0, mark);
-}
-
 void note_title(std::string_view text, const Lines& lines, std::vector<std::string>* warnings) {
   if (warnings != nullptr && warnings->empty() && std::ranges::any_of(text, is_digit))
     warnings->emplace_back(

@@ -57,9 +57,6 @@ struct Answer {
 
 inline constexpr std::size_t max_checked_queens = 250'000'000;
 
-/// The part of a line that may hold queens: none of a fence of Markdown or of a comment after `#`.
-std::string_view without_remarks(std::string_view line);
-
 /// Warns that the last line was taken as a title, if it has a digit and so might have held a queen.
 void note_title(std::string_view text, const Lines& lines, std::vector<std::string>* warnings);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "problems/common/detail/surroundings.hpp"
 #include "problems/common/detail/text.hpp"
 #include "problems/queens/detail/notation.hpp"
 

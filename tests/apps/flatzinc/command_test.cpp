@@ -74,12 +74,14 @@ TEST_CASE("FlatZinc that broke other solvers", "[apps]") {
   }
 }
 
-TEST_CASE("a signal while optimising prints the best solution", "[apps]") {
+TEST_CASE("a run that is stopped prints its best solution, and writes its trace", "[apps]") {
   // A Golomb ruler of 20 marks is easy to find, and far too hard to prove shortest.
   std::string text = "var 0..2000: top :: output_var;\n";
   std::string rules;
   std::string gaps;
+  std::string marks;
   for (int i = 0; i < 20; ++i) {
+    marks += fmt::format("{}m{}", i == 0 ? "" : ",", i);
     text += fmt::format("var 0..2000: m{};\n", i);
     rules += fmt::format("constraint int_le(m{}, top);\n", i);
     for (int j = 0; j < i; ++j) {
@@ -89,8 +91,13 @@ TEST_CASE("a signal while optimising prints the best solution", "[apps]") {
     }
   }
   const support::Shell shell;
-  shell.write("ruler.fzn", text + rules + "constraint fzn_all_different_int([" + gaps +
-                               "]); solve minimize top;");
+  shell.write("ruler.fzn", fmt::format("{}{}constraint fzn_all_different_int([{}]); solve :: "
+                                       "int_search([{}], input_order, indomain_min, complete) "
+                                       "minimize top;",
+                                       text, rules, gaps, marks));
+  CHECK_THAT(shell.output("ferz flatzinc ruler.fzn -t 100 --trace a.jsonl --trace-events 9 "
+                          ">/dev/null 2>&1; tail -1 a.jsonl"),
+             ContainsSubstring(R"("event":"end")"));
   for (const char* signal : {"INT", "TERM"}) {
     CHECK_THAT(shell.output(fmt::format("timeout --preserve-status -s {} 1 ferz flatzinc ruler.fzn",
                                         signal)),

@@ -130,7 +130,9 @@ TEST_CASE("random expressions have the values that C++ gives them", "[csp]") {
       soft.add_soft(constraint, 2);
       std::size_t r = 0;
       const auto compare = [&](const csp::Solution& solution) {
-        return soft.cost(solution) == (holds(r) ? 0 : 2) && ++r > 0;
+        const bool agrees = soft.cost(solution) == (holds(r) ? 0 : 2);
+        r += agrees ? 1 : 0;
+        return agrees;
       };
       csp::solutions(soft, compare, {.threads = 1, .lexicographic = true});
       REQUIRE(r == dealer.rows.size());

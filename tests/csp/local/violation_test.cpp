@@ -65,6 +65,7 @@ TEST_CASE("no row is violated just when the constraint holds, after any jumps", 
       csp::Random random(seed);
       csp::Model model;
       std::vector<csp::Var> vars;
+      vars.reserve(7);
       for (int i = 0; i < 7; ++i)
         vars.push_back(model.int_var(i % 3 == 2 ? -1 : 0, 1 + random.below(3)));
       const auto [constraint, test] = support::specimen(kind, vars, random, seed % 2 == 0);
@@ -150,6 +151,7 @@ TEST_CASE("violation search is exact with huge factors and domains", "[csp]") {
 TEST_CASE("violation search jumps over the gaps of a domain", "[csp]") {
   csp::Model model;
   std::vector<csp::Var> x;
+  x.reserve(8);
   for (int i = 0; i < 8; ++i) x.push_back(model.int_var({-7'000'000, 3, 5'000'000, 9'000'000}));
   for (int i = 1; i < 8; ++i) model.add(x[i - 1] + x[i] >= 9'000'001);
   model.minimise(csp::sum(x));

@@ -88,7 +88,7 @@ csp::SolveResult led_by(csp::detail::Driver driver, const csp::Model& model, uns
   engine::Incumbent incumbent(
       model, {.sign = maximise ? -1 : 1,
               .least = maximise ? -domain.max - term.offset() : domain.min + term.offset()});
-  const auto first = csp::solve(model, {.first_valid = true});
+  auto first = csp::solve(model, {.first_valid = true});
   if (!first.solution) return first;
   incumbent.offer(first.solution->values(), incumbent.cost_of(first.solution->value(term)));
   csp::Budget budget;

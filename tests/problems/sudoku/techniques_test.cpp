@@ -146,12 +146,12 @@ TEST_CASE("cages are read as people type them, and a wrong one has its line", "[
     sudoku::read_cages(lines, layout);
     return layout.cages();
   };
-  const auto cages = read("Killer no. 7\nsum;cells\n\n3;\"R1C2 r1c1\"\nr2c1 + r3c1 = 17 # low\n");
+  const auto cages = read("Killer no. 7\nsum;cells\n\n3;\"R1C2 r1c1\"\nr2c1 + r3c1 = 17.0 # low\n");
   REQUIRE(cages.size() == 2);
   CHECK(cages[0].cells == std::vector{0, 1});
   CHECK(cages[1].sum == 17);
-  for (const char* wrong :
-       {"18 r2c1 r2c2", "4 r1c1 r2c1", "4 r10c1", "r2c1 r2c2", "4 5 r2c1", "4 b2"}) {
+  for (const char* wrong : {"18 r2c1 r2c2", "4 r1c1 r2c1", "4 r10c1", "r2c1 r2c2", "4 5 r2c1",
+                            "4 b2", "#N/A,r2c1", "4.5 r2c1"}) {
     CHECK_THROWS_WITH(read(std::string("3 r1c1 r1c2\n") + wrong), StartsWith("k.txt:2: "));
   }
 }
