@@ -16,9 +16,15 @@ constexpr std::uint32_t no_place = UINT32_MAX;
 constexpr std::int16_t barrier = 0x2000;
 constexpr std::uint64_t cycle_generations = 10;
 
-/// Some models want many short tabu runs and others few long ones, so the runs grow.
-std::int16_t child_steps(std::uint64_t children) {
-  return static_cast<std::int16_t>(std::min<std::uint64_t>(300 + 10 * children, 6000));
+/// A child's tabu run: its steps, and the random part of a tenure.
+struct Upbringing {
+  std::int16_t steps;
+  std::uint64_t spread;
+};
+
+/// Models with structure have traps that only long tenures get out of. The others need long runs.
+Upbringing upbringing(std::uint64_t child) {
+  return child < 240 ? Upbringing{1000, 100} : Upbringing{6000, 10};
 }
 
 class ClassReader final : public StructureReader {
@@ -98,7 +104,7 @@ std::optional<std::vector<Value>> Recombination::solution() const {
 std::uint64_t Recombination::run(std::uint64_t steps, const std::function<bool()>& stopping) {
   std::uint64_t taken = 0;
   for (; taken < steps && current_.conflicts > 0 && (taken % 256 != 0 || !stopping()); ++taken) {
-    if (now_ == child_steps(children_)) {
+    if (now_ == upbringing(children_).steps) {
       end_child();
       begin_child();
     } else {
@@ -235,7 +241,8 @@ void Recombination::step() {
   if (ties_.empty()) return;
   const auto to = ties_[random_.below(ties_.size())].second;
   if (near[from] < barrier) {
-    tabu[from] = static_cast<std::int16_t>(now_ + 1 + random_.below(10) + 3 * culprits_.size() / 5);
+    const auto tenure = random_.below(upbringing(children_).spread) + 3 * culprits_.size() / 5;
+    tabu[from] = static_cast<std::int16_t>(now_ + 1 + tenure);
   }
   tabu[to] = INT16_MAX;
   current_.conflicts += delta;
