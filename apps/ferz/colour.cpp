@@ -122,7 +122,7 @@ Exit ColourCommand::check(Output& output) const {
   Input input(*check_);
   std::vector<std::string> warnings;
   const auto given = colouring::read_colouring(input.lines(), graph_, warnings);
-  for (const auto& warning : warnings) say(warning);
+  say_each(warnings);
   auto faults = colouring::faults(graph_, given);
   const std::size_t used = colouring::colours_used(given);
   if (colours_ && used > *colours_) {

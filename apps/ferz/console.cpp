@@ -68,6 +68,10 @@ void say(std::string_view message) {
   write_all(STDERR_FILENO, fmt::format("{}ferz: {}\n", clear, line));
 }
 
+void say_each(std::span<const std::string> messages) {
+  for (const std::string& message : messages) say(message);
+}
+
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action {};
   action.sa_handler = on_interrupt;

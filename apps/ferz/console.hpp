@@ -5,6 +5,7 @@
 #include <fstream>
 #include <istream>
 #include <optional>
+#include <span>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -33,6 +34,7 @@ class Output {
 
 /// Prints "ferz: message" as one line on standard error.
 void say(std::string_view message);
+void say_each(std::span<const std::string> messages);
 
 /// Makes SIGINT and SIGTERM raise the returned flag. A later second signal ends the process.
 const std::atomic<bool>* catch_interrupts();

@@ -54,7 +54,7 @@ Examples:
       if (!numbered) refuse({"--per-day"}, "a file of periods");
       plan_.emplace(timetable::SessionFiles{&lines, numbered ? nullptr : open(periods_),
                                             open(rooms_), open(rules_)});
-      for (const std::string& warning : plan_->warnings()) say(warning);
+      say_each(plan_->warnings());
     }
     if (!periods_) refuse({"--trace", "--plan"}, "a search for the fewest periods");
     session_ = numbered ? with_periods(static_cast<int>(count)) : plan_->dated();

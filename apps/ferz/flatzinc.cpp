@@ -121,7 +121,7 @@ class FlatZincCommand {
                         ends_itself ? std::nullopt : deadline);
 
     read(options);
-    for (const auto& warning : problem_.warnings) say(warning);
+    say_each(problem_.warnings);
     reading_seconds_ = budget.seconds();
     log(fmt::format(
         "read {} and {} in {:.3f} s", counted(std::ssize(problem_.model.domains()), "variable"),

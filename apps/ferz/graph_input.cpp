@@ -18,7 +18,7 @@ void GraphInput::add_flags(CLI::App& command) {
 colouring::NamedGraph GraphInput::read(Input& input) const {
   Lines& lines = input.lines(colouring::max_graph_line);
   auto graph = format_ ? colouring::read_graph(lines, *format_) : colouring::read_graph(lines);
-  for (const auto& warning : graph.warnings) say(warning);
+  say_each(graph.warnings);
   if (command_->count("--stats") > 0) write_all(STDERR_FILENO, "format: " + graph.format + "\n");
   return graph;
 }

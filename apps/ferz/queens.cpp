@@ -160,7 +160,7 @@ void QueensCommand::read_placed() {
   std::vector<std::string> warnings;
   const auto squares = queens::detail::read_placed(
       input.lines(queens::detail::longest_line(board_.size)), board_.size, &warnings);
-  for (const auto& warning : warnings) say(warning);
+  say_each(warnings);
   board_.placed.insert(board_.placed.end(), squares.begin(), squares.end());
 }
 
@@ -197,7 +197,7 @@ Exit QueensCommand::check(Output& output) const {
   const auto answers =
       queens::detail::read_answers(input.lines(queens::detail::longest_line(board_.size)),
                                    board_.size, queens::detail::max_checked_queens, &warnings);
-  for (const auto& warning : warnings) say(warning);
+  say_each(warnings);
   std::vector<std::string> faults;
   for (const auto& answer : answers) {
     const auto where = answers.size() > 1 ? fmt::format("line {}: ", answer.line) : "";

@@ -82,7 +82,7 @@ Exit SchedulingCommand::run(Output& output) {
   if (check_) return check(*given, output);
   if (from_) {
     auto [timetable, surplus, warnings] = read_answer(*given, true);
-    for (const std::string& warning : warnings) say(warning);
+    say_each(warnings);
     if (!surplus.empty()) say("these rows of the earlier timetable are left out:");
     say_list(surplus, 10);
     old_ = std::move(timetable);
@@ -113,7 +113,7 @@ Json SchedulingCommand::score_fields(const timetable::Score& score) const {
 
 Exit SchedulingCommand::check(Lines& lines, Output& output) {
   const auto given = read_answer(lines, false);
-  for (const std::string& warning : given.warnings) say(warning);
+  say_each(given.warnings);
   const auto score = timetable::score(problem(), given.timetable, given.surplus);
   if (score.hard_violations == 0) hand_out({title(), given.timetable, score});
   if (score.hard_violations > 0 && (output_ || calendars_))

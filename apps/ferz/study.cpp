@@ -312,7 +312,7 @@ Exit StudyCommand::redraw(Output& output) const {
     Input input(path);
     std::vector<std::string> warnings;
     const auto more = lab::detail::read_csv(input.stream(), input.name(), &warnings);
-    for (const auto& warning : warnings) say(warning);
+    say_each(warnings);
     runs.insert(runs.end(), more.begin(), more.end());
   }
   if (plots_) make_folder(*plots_);

@@ -127,7 +127,7 @@ class SudokuStudy {
            static_cast<double>(clues), "clues"});
     }
     if (subject.instances.empty()) throw Error(input.name() + ": holds no puzzle");
-    for (const auto& warning : reader.warnings()) say(warning);
+    say_each(reader.warnings());
     return subject;
   }
 

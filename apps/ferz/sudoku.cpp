@@ -231,7 +231,7 @@ Exit SudokuCommand::answer_file(Output& output) {
   }();
   if (!complete && settings_.json) output.write(json_line(csp::Status::unknown, {}, batch.stats()));
   output.flush();
-  for (const auto& warning : reader_->warnings()) say(warning);
+  say_each(reader_->warnings());
   report_stats(settings_, batch.stats());
   if (!complete || exit_ == Exit::stopped) {
     return report_stopped(settings_, batch.stats(), "every puzzle was answered");
@@ -247,7 +247,7 @@ Exit SudokuCommand::count_long(Output& output) {
   if (sudoku::Puzzle second; reader_->next(second)) {
     throw Error(input_->name(), second.line, "a long count takes one puzzle, and this is a second");
   }
-  for (const auto& warning : reader_->warnings()) say(warning);
+  say_each(reader_->warnings());
   const csp::Model model = sudoku::model(*shape_.layout, puzzle_.cells);
   const csp::Options options = long_flags_.applied(settings_.options());
   if (settings_.plan)

@@ -138,7 +138,7 @@ Exit SudokuLogic::run(const Settings& settings, const sudoku::Layout& layout,
   }
   output.flush();
   if (is_first) throw Error(file + ": holds no puzzle");
-  for (const auto& warning : reader.warnings()) say(warning);
+  say_each(reader.warnings());
   report_stats(settings, stats());
   return exit;
 }

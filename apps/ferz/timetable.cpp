@@ -64,12 +64,12 @@ Examples:
     if (days.empty() || count > 1 || lower_case(days_) == "mon-fri")
       throw Error("--days takes the name of each day, such as Mon,Tue,Wed,Thu,Fri");
     fet_.school = timetable::read_school({&lines, open(rooms_), open(rules_)}, days, periods_);
-    for (const std::string& warning : school().warnings) say(warning);
+    say_each(school().warnings);
   }
 
   void read_fet(Lines& lines) {
     fet_ = timetable::detail::read_fet(lines);
-    for (const std::string& warning : school().warnings) say(warning);
+    say_each(school().warnings);
     if (fet_.unsupported.empty()) return;
     std::string list;
     for (const auto& [kind, counts] : fet_.unsupported) {
