@@ -73,7 +73,15 @@ class Lanes final : public LanesKernel {
   static HWY_INLINE Set where_zero(hn::Vec<hn::ScalableTag<Lane>> row) {
     const hn::ScalableTag<Lane> d;
     std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(d, hn::Eq(row, hn::Zero(d)), bytes.data());
+    const auto zeros = hn::Eq(row, hn::Zero(d));
+    if constexpr (HWY_TARGET == HWY_AVX2 && sizeof(Lane) == 2) {
+      // Highway would take the bits of these lanes by pext, which is slow before Zen 3.
+      const hn::Rebind<std::int8_t, decltype(d)> narrow;
+      const auto wide = hn::BitCast(hn::RebindToSigned<decltype(d)>(), hn::VecFromMask(d, zeros));
+      hn::StoreMaskBits(narrow, hn::MaskFromVec(hn::DemoteTo(narrow, wide)), bytes.data());
+    } else {
+      hn::StoreMaskBits(d, zeros, bytes.data());
+    }
     Set set = 0;
     for (std::size_t i = 0; 8 * i < lanes; ++i) set |= Set{bytes[i]} << 8 * i;
     return set;

@@ -72,8 +72,24 @@ TEST_CASE("no technique removes a value of the solution of any public puzzle", "
     CHECK(wrong == 0);
     CHECK((by_singles > 0) == (name == "17-clue"));
   }
-  // All but the sums of cages.
-  CHECK(used.size() == sudoku::techniques_up_to(sudoku::Grade::master).size() - 1);
+  // All but the sums of cages, and hidden quads, which a simpler step always forestalls here.
+  CHECK(used.size() == sudoku::techniques_up_to(sudoku::Grade::master).size() - 2);
+}
+
+TEST_CASE("a hidden quad leaves its cells only its values", "[problems]") {
+  csp::Model model;
+  const auto cells = model.int_vars(81, 1, 9);
+  for (int column = 4; column < 9; ++column) model.add(cells[column] >= 5);
+  const auto look_ahead = [&](const csp::Model& stated) {
+    auto propagators = csp::strategy("default").look_ahead(stated);
+    propagators.push_back(
+        sudoku::technique_propagator(sudoku::Layout(), cells, {sudoku::Technique::hidden_quad}));
+    return propagators;
+  };
+  const auto left = csp::fixed_point(model, {.strategy = csp::Strategy{"quads", look_ahead}});
+  REQUIRE(left.status == csp::Status::solved);
+  for (int column = 0; column < 9; ++column)
+    CHECK(left.domains[column].back().max == (column < 4 ? 4 : 9));
 }
 
 TEST_CASE("the techniques hold on other sizes, with diagonals and with cages", "[problems]") {
