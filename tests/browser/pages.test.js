@@ -307,7 +307,8 @@ describe('the laboratory', () => {
     test(`every step of every algorithm and traversal has its words: ${problem}`, () => withPage(
       `study ${problem} --goal first --strategies lds,min-conflicts,bt+restarts,gac --consistencies all ` +
       '--trace-events 1000 --trace', async (page) => {
-        assert.deepEqual((await wholeStory(page)).filter((text) => /undefined|NaN|null| {2}| [.,]|[^.]$/.test(text)), []);
+        assert.deepEqual((await wholeStory(page)).filter((text) => /undefined|NaN|null| {2}| [.,]|[^.]$/.test(text)),
+          []);
         await press(page, 'n', 'f', 's', 'End');
       }));
   }
@@ -333,12 +334,14 @@ describe('the laboratory', () => {
     return withPage('colour g.dot --colours 4 --count --trace', async (page) => {
       await goTo(page, /^Unused colours are interchangeable/);
       await page.locator('.graph .left .fresh').first().click();
-      assert.match((await texts(page, '.answer'))[0], /was never tried: it is interchangeable with colour \d, which was/);
+      assert.match((await texts(page, '.answer'))[0],
+        /was never tried: it is interchangeable with colour \d, which was/);
       await press(page, 'End');
       assert.match(await story(page), /so the count is 1 × 12 \+ 3 × 24 = 84\./);
       await page.click('[title="Zoom in"]');
       assert.equal(await page.getAttribute('.graph svg', 'viewBox'), '25 25 50 50');
-      await page.dragAndDrop('.graph', '.graph', { sourcePosition: { x: 50, y: 50 }, targetPosition: { x: 350, y: 350 } });
+      await page.dragAndDrop('.graph', '.graph',
+        { sourcePosition: { x: 50, y: 50 }, targetPosition: { x: 350, y: 350 } });
       assert.equal(await page.getAttribute('.graph svg', 'viewBox'), '0 0 50 50');
     });
   });
