@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "csp/core/cost.hpp"
@@ -56,6 +58,16 @@ struct PieceGroup {
 /// Each group pays its weight for each unit that a window measures over the allowance. That states
 /// gaps, runs, lone pieces and counts, by the day or by the week. A band has at most 64 rows.
 CostTermPtr pattern_costs(Grid grid, std::vector<PieceGroup> groups, std::vector<Measure> measures);
+
+/// A number from 0 to 65,535 for the rows that a group covers in a band, given as one word for each
+/// zone that it is in there, in any order. Threads call it at once.
+using ZoneMeasure = std::function<Cost(std::span<const std::uint64_t> rows_by_zone)>;
+
+/// As `pattern_costs`, where it matters in which *zone* of columns a piece is. That states changes
+/// of building, and the time that they take. `zones` has an entry for each column; a piece in a
+/// column without one does not count.
+CostTermPtr zone_costs(Grid grid, std::vector<std::optional<std::uint32_t>> zones,
+                       std::vector<PieceGroup> groups, std::vector<ZoneMeasure> measures);
 
 /// A price from 0 to 255 for the rows of two variables.
 using RowRelation = std::function<Cost(Value first_row, Value second_row)>;

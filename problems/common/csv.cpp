@@ -75,7 +75,7 @@ const std::string& Record::operator[](std::string_view column) const {
 
 const std::string& Record::text(std::string_view column) const {
   const std::string& cell = (*this)[column];
-  if (cell.empty()) throw error(fmt::format("this row needs something in the column '{}'", column));
+  if (cell.empty()) throw error_in(column, fmt::format("this row needs something in the column '{}'", column));
   return cell;
 }
 
@@ -90,8 +90,22 @@ int Record::integer(std::string_view column, int least, int most, std::optional<
   const auto value = scientific || parse_integer(digits) ? parse_number(digits) : std::nullopt;
   if (value && *value >= least && *value <= most && *value == std::floor(*value))
     return static_cast<int>(*value);
-  throw error(fmt::format("'{}' must be a whole number from {} to {}, not {}", column, least, most,
+  throw error_in(column, fmt::format("'{}' must be a whole number from {} to {}, not {}", column, least, most,
                           quote(text(column))));
+}
+
+Error Record::error_in(std::string_view column, std::string_view message) const {
+  for (std::size_t i = 0; i < letters_.size(); ++i) {
+    if (cells_[i].first == column && letters_[i] != ' ')
+      return Error(fmt::format("{}:{}{}: {}", file_, letters_[i], line_, message));
+  }
+  return error(message);
+}
+
+Error Record::error_at(std::string_view text, std::string_view message) const {
+  const auto holds_it = [&](const auto& cell) { return cell.second.find(text) != std::string::npos; };
+  if (std::ranges::count_if(cells_, holds_it) != 1) return error(message);
+  return error_in(std::ranges::find_if(cells_, holds_it)->first, message);
 }
 
 std::string Record::origin() const { return fmt::format("{}:{}", short_name(file_), line_); }
@@ -148,6 +162,8 @@ void Sheet::take_header(const Row& headings, const std::vector<Column>& columns)
     if (column.required) required_[*position] = true;
     max_bytes_.push_back(column.max_bytes);
     record_.cells_.emplace_back(column.names[0], "");
+    if (lines_.is_sheet())
+      record_.letters_ += position && *position < 26 ? static_cast<char>('A' + *position) : ' ';
     if (position && std::count(headings.begin(), headings.end(), headings[*position]) > 1) {
       throw lines_.error(fmt::format("the header has the column '{}' twice", column.names[0]));
     }
@@ -263,7 +279,7 @@ const Record* Sheet::next() {
       if (cell.size() > max_bytes_[i])
         throw record_.error(fmt::format("a cell has at most {} bytes", max_bytes_[i]));
       if (!is_utf8(cell))
-        throw record_.error("this is not UTF-8 text; save the file as 'CSV UTF-8'");
+        throw EncodingError(record_.file_, record_.line_, "this is not UTF-8 text; save the file as 'CSV UTF-8'");
       is_blank = is_blank && cell.empty();
       is_header = is_header && heading_key(cell) == header_[*positions_[i]];
     }

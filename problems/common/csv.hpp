@@ -40,6 +40,11 @@ class Record {
   [[nodiscard]] std::string origin() const;
   /// An Error about this row, with its file and line.
   [[nodiscard]] Error error(std::string_view message) const { return {file_, line_, message}; }
+  /// The same, but in a workbook it names the column's cell.
+  [[nodiscard]] Error error_in(std::string_view column, std::string_view message) const;
+  /// The same for the cell that holds the text, if only one does.
+  [[nodiscard]] Error error_at(std::string_view text, std::string_view message) const;
+  [[nodiscard]] bool in_workbook() const { return !letters_.empty(); }
   /// Each column that the sheet looks for, by its first name, with its cell.
   [[nodiscard]] const std::vector<std::pair<std::string_view, std::string>>& cells() const {
     return cells_;
@@ -51,6 +56,8 @@ class Record {
   std::string file_;
   std::size_t line_ = 0;
   std::vector<std::pair<std::string_view, std::string>> cells_;
+  /// In a workbook: the letter of each of those columns, or a space.
+  std::string letters_;
 };
 
 /// Reads a table as spreadsheets save it: with commas, semicolons or tabs, with a title above the

@@ -18,4 +18,10 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format("{}:{}: {}", file, line, message)) {}
 };
 
+/// Input that is not UTF-8.
+class EncodingError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace ferz

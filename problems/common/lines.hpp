@@ -40,6 +40,10 @@ class Lines {
   /// The number of the last line, from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
 
+  /// Says that the lines are the rows of a workbook's sheet, so that errors can name a cell.
+  void mark_as_sheet() { is_sheet_ = true; }
+  [[nodiscard]] bool is_sheet() const { return is_sheet_; }
+
   /// An Error about the last line.
   [[nodiscard]] Error error(std::string_view message) const { return {name_, number_, message}; }
 
@@ -62,6 +66,7 @@ class Lines {
   std::string replayed_;
   std::size_t number_ = 0;
   bool after_return_ = false;
+  bool is_sheet_ = false;
 };
 
 }  // namespace ferz

@@ -17,7 +17,7 @@ using PiecePairs = std::vector<std::pair<Index, Index>>;
 const Tally* day_limit(const Problem& problem, const Rule& rule) {
   const auto* tally = std::get_if<Tally>(&rule.what);
   const bool is_one = !rule.weight && tally != nullptr && tally->of == Tally::Of::busy_days &&
-                      tally->days >= problem.days;
+                      tally->days >= problem.days && tally->on_days.empty();
   return is_one ? tally : nullptr;
 }
 

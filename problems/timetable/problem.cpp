@@ -53,6 +53,9 @@ class ProblemValidator {
   void operator()(const Tally& rule) const {
     events(rule.events);
     sizes(rule.marked.size(), 0);
+    sizes(rule.pause.size(), 0);
+    require(rule.on_days.empty() || std::ssize(rule.on_days) == problem_.days,
+            "a list by day has the wrong size");
     require(rule.most >= 0 && rule.threshold >= 0 && rule.threshold <= Problem::max_periods &&
                 rule.days >= 1,
             "a tally's numbers are out of range");
@@ -122,7 +125,7 @@ void validate(const Problem& problem) {
       places <= 1 << 22 && places * problem.events.size() <= 1 << 28,
       "the timetable is too large: periods x rooms is at most 2^22, and x events at most 2^28");
   check.sizes(problem.breaks.size(), problem.seats.size());
-  check.sizes(problem.period_names.size(), 0);
+  check.sizes(problem.period_names.size(), problem.sites.size());
   ProblemValidator::require(
       problem.day_names.empty() || std::ssize(problem.day_names) == problem.days,
       "the list of days has the wrong size");

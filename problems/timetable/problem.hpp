@@ -74,6 +74,11 @@ struct Tally {
     shortfall,  ///< The periods that the day lacks to have `threshold`.
     thin_days,  ///< The periods to add to reach `threshold`, or to take away to free the day.
     missed,     ///< The marked periods in which none of the events goes on.
+    no_pause,   ///< 1 if the marked periods have `threshold` in a row, but not so many free ones.
+    /// The periods at a site within `threshold` after one at another, unless a marked one begins
+    /// in between.
+    hurried,
+    site_changes,  ///< The periods at a site whose last one before, at any site, was at another.
   };
 
   /// Whose events they are, for messages.
@@ -85,6 +90,10 @@ struct Tally {
   int threshold = 0;
   /// By period. An empty list marks none.
   std::vector<bool> marked;
+  /// By day, or empty for all: the days that are measured. Any other measures 0.
+  std::vector<bool> on_days;
+  /// For gaps: by period, or empty, those of which `threshold` a day may be free without counting.
+  std::vector<bool> pause;
 };
 
 /// Each two of the events, in their order, count once unless they stand as `is` says.
@@ -168,6 +177,9 @@ struct Problem {
   std::string noun = "event";
   std::vector<std::string> day_names;
   std::vector<std::string> period_names;
+
+  /// By room, or empty if all are at one: the number of its site.
+  std::vector<Index> sites;
 
   /// Those of all days together.
   [[nodiscard]] int periods() const { return days * periods_per_day; }

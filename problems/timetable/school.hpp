@@ -37,7 +37,20 @@ struct SchoolFiles {
   Lines* rules = nullptr;
 };
 
-/// Reads the files for a week of the named days. Throws Error with the file and the line.
+/// The days on which a school teaches.
+struct SchoolWeek {
+  static constexpr int max_cycle = 8;
+
+  std::vector<std::string> days;
+  /// The number of periods of each day, or one number for all.
+  std::vector<int> periods;
+  /// The weeks after which the timetable repeats. With several, a day is named such as "Mon B".
+  int cycle = 1;
+};
+
+/// Throws Error with the file and the line.
+School read_school(const SchoolFiles& files, const SchoolWeek& week);
+/// For one week of equal days.
 School read_school(const SchoolFiles& files, const std::vector<std::string>& days,
                    int periods_per_day);
 

@@ -132,14 +132,16 @@ class SchoolCsvReader {
     }
   }
 
-  /// Takes the first periods in a row, in one room, that the event can have.
-  void take_slots(Index index, std::vector<Slot>& slots, bool fussy) {
+  /// Takes the first periods in a row, in one room, that the event can have. With a fussiness of 1
+  /// they must be among its own, and with 2 the room too.
+  void take_slots(Index index, std::vector<Slot>& slots, int fussiness) {
     const Event& event = problem_.events[index];
     for (const Slot& first : slots) {
       const Placement start = first.place;
       if (start.period % problem_.periods_per_day + event.length > problem_.periods_per_day)
         continue;
-      if (fussy && !detail::suits(event, start.room)) continue;
+      if (!event.periods.empty() && !event.periods[start.period] && fussiness > 0) continue;
+      if (!detail::suits(event, start.room) && fussiness > 1) continue;
       const auto find = [&](int offset) {
         return std::find_if(slots.begin(), slots.end(), [&](const Slot& slot) {
           return slot.place == Placement{start.period + offset, start.room};
@@ -160,9 +162,9 @@ class SchoolCsvReader {
     std::stable_sort(group.events.begin(), group.events.end(), [&](Index a, Index b) {
       return problem_.events[a].length > problem_.events[b].length;
     });
-    for (const bool fussy : {true, false}) {
+    for (const int fussiness : {2, 1, 0}) {
       for (const Index event : group.events) {
-        if (!given_.timetable[event]) take_slots(event, group.slots, fussy);
+        if (!given_.timetable[event]) take_slots(event, group.slots, fussiness);
       }
     }
     const auto lacking = std::find_if(group.events.begin(), group.events.end(),

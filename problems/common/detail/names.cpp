@@ -72,7 +72,7 @@ std::string Names::complaint(std::string_view name) const {
 
 std::uint32_t Names::known(const Record& record, std::string_view name) const {
   if (const auto number = find(name)) return *number;
-  throw record.error(complaint(name));
+  throw record.error_at(name, complaint(name));
 }
 
 std::vector<std::string> names_in(std::string_view cell) {

@@ -39,7 +39,9 @@ Index Classes::add(const Record& record, const std::string& name,
       entries_[number].is_group)
     return number;
   entries_[number].is_group = true;
-  Entry& whole = entries_[entry_for(trim(std::string_view(name).substr(0, first)))];
+  const Index parent = entry_for(trim(std::string_view(name).substr(0, first)));
+  entries_[number].wholes = {parent};
+  Entry& whole = entries_[parent];
   const Index split =
       whole.splits.add(trim(std::string_view(name).substr(first + 1, last - first)));
   whole.groups.resize(whole.splits.size());
@@ -89,6 +91,21 @@ void Classes::close() {
   for (Index number = 0; number < entries_.size(); ++number) {
     if (!entries_[number].is_group) add_cohorts(number);
   }
+  for (auto group = static_cast<Index>(entries_.size()); group-- > 0;) {
+    const std::string name = names_[group];
+    if (!entries_[group].is_group || name.find('/') == name.rfind('/')) continue;
+    const std::size_t known = entries_.size();
+    const Index split = entry_for(trim(std::string_view(name).substr(0, name.rfind('/'))));
+    if (split == known) entries_[split] = {.is_group = true, .is_split = true};
+    if (!entries_[split].is_split) continue;
+    entries_[group].wholes.push_back(split);
+    auto& cohorts = entries_[split].cohorts;
+    cohorts.insert(cohorts.end(), entries_[group].cohorts.begin(), entries_[group].cohorts.end());
+  }
+}
+
+bool Classes::is_within(Index name, Index other) const {
+  return name == other || std::ranges::count(entries_[name].wholes, other) > 0;
 }
 
 std::vector<Resource> Classes::audiences() const {

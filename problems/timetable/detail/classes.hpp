@@ -14,7 +14,7 @@ class Classes {
   Index add(const Record& record, const std::string& name, const std::vector<Index>& events);
   /// The most that `close` would make the cohorts' lessons come to, with one more for each cohort.
   [[nodiscard]] std::size_t attendances() const;
-  /// Call it after the last `add`.
+  /// Call it after the last `add`. It adds the names of the splits.
   void close();
 
   [[nodiscard]] const Names& names() const { return names_; }
@@ -23,6 +23,10 @@ class Classes {
   [[nodiscard]] const std::vector<Index>& cohorts_of(Index name) const {
     return entries_[name].cohorts;
   }
+  /// Whether a name is the other one, or a group of that class or split.
+  [[nodiscard]] bool is_within(Index name, Index other) const;
+  /// Whether it names a split, such as `9A/language`.
+  [[nodiscard]] bool is_split(Index name) const { return entries_[name].is_split; }
   /// Each class with the lessons of all its groups, or each group if the class never meets whole.
   [[nodiscard]] std::vector<Resource> audiences() const;
 
@@ -30,6 +34,9 @@ class Classes {
   struct Entry {
     std::vector<Index> events;
     bool is_group = false;
+    bool is_split = false;
+    /// For a group: its class, and its split if that has a name.
+    std::vector<Index> wholes;
     /// For a class: its splits, and the groups of each.
     Names splits;
     std::vector<std::vector<Index>> groups;

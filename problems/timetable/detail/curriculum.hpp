@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 
 #include "problems/timetable/detail/classes.hpp"
 #include "problems/timetable/detail/room_list.hpp"
@@ -11,7 +10,7 @@ namespace ferz::timetable::detail {
 
 /// The lessons file, in the form in which rules ask about it.
 struct Curriculum {
-  /// One row. The lists are in ascending order.
+  /// One row, or its lessons in one week of a cycle. The lists are in ascending order.
   struct Entry {
     Index subject = 0;
     std::vector<Index> teachers;
@@ -21,11 +20,24 @@ struct Curriculum {
     bool any_room = true;
     /// The rooms that it names, or an empty list.
     std::vector<bool> asked_rooms;
+    /// Nothing if its lessons may be in any.
+    std::optional<int> week;
+    std::optional<Index> block;
   };
 
   using Entries = std::vector<const Entry*>;
-  /// A subject and its classes, or its teachers if it has no class.
-  using CourseKey = std::tuple<Index, std::vector<Index>, std::vector<Index>>;
+  /// The lessons of a subject that the same students have.
+  struct CourseKey {
+    Index subject = 0;
+    std::vector<Index> classes;
+    /// Only if there is no class, or in a block.
+    std::vector<Index> teachers;
+    std::optional<Index> block;
+    std::optional<int> week;
+
+    friend auto operator<=>(const CourseKey&, const CourseKey&) = default;
+  };
+
   /// The events of each course.
   using Courses = std::map<CourseKey, std::vector<Index>>;
 
@@ -33,6 +45,8 @@ struct Curriculum {
   [[nodiscard]] std::vector<Index> people(const RuleRow& row) const;
   /// The entries that agree with each cell that is filled in. Throws Error if there are none.
   [[nodiscard]] Entries selected(const RuleRow& row) const;
+  /// The same, but of a subject that the named classes or groups have themselves, only those.
+  [[nodiscard]] Entries selected_by_name(const RuleRow& row) const;
   /// Those of the events that have this subject.
   [[nodiscard]] std::vector<Index> of_subject(std::vector<Index> events, Index subject) const;
 
@@ -41,6 +55,8 @@ struct Curriculum {
   Names teachers{"teacher"};
   Classes classes;
   RoomList rooms;
+  /// In the cycle.
+  int weeks = 1;
 };
 
 std::vector<Index> events_of(const Curriculum::Entries& entries);

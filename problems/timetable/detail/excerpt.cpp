@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "problems/timetable/detail/measures.hpp"
+
 namespace ferz::timetable::detail {
 namespace {
 
@@ -38,12 +40,12 @@ std::vector<std::string> origins(const Problem& problem, const std::vector<Index
 }
 
 bool only_worsens(const Rule& rule) {
-  if (const auto* tally = std::get_if<Tally>(&rule.what)) {
-    return tally->of == Tally::Of::periods || tally->of == Tally::Of::starts ||
-           tally->of == Tally::Of::busy_days || tally->of == Tally::Of::long_runs;
-  }
+  if (const auto* tally = std::get_if<Tally>(&rule.what)) return never_falls(*tally);
   if (const auto* variety = std::get_if<Variety>(&rule.what)) return variety->least == 0;
-  return !std::holds_alternative<Isolation>(rule.what);
+  // These count each event, or each two, by themselves.
+  return std::holds_alternative<Preference>(rule.what) ||
+         std::holds_alternative<Closure>(rule.what) || std::holds_alternative<Pairing>(rule.what) ||
+         std::holds_alternative<Proximity>(rule.what);
 }
 
 Problem excerpt(const Problem& problem, std::vector<Index> events) {
@@ -54,7 +56,8 @@ Problem excerpt(const Problem& problem, std::vector<Index> events) {
                .breaks = problem.breaks,
                .noun = problem.noun,
                .day_names = problem.day_names,
-               .period_names = problem.period_names};
+               .period_names = problem.period_names,
+               .sites = problem.sites};
   std::sort(events.begin(), events.end());
   std::vector<Index> numbers(problem.events.size(), left_out);
   for (const Index event : events) {

@@ -2,17 +2,85 @@
 
 #include <bit>
 
+#include "problems/timetable/detail/day_measures.hpp"
+
 namespace ferz::timetable::detail {
 namespace {
 
-std::uint64_t before_first(std::uint64_t busy) { return busy == 0 ? 0 : (busy & -busy) - 1; }
+/// A day in the bits of a word.
+struct BitDay {
+  using Bits = std::uint64_t;
 
-std::uint64_t before_last(std::uint64_t busy) { return before_first(std::bit_floor(busy)); }
+  static Bits since(Bits set) { return set | -set; }
+  static Bits until(Bits set) { return set == 0 ? 0 : ~Bits{0} >> std::countl_zero(set); }
+  static Bits after(Bits set) { return set << 1; }
+  /// A carry runs through the free periods.
+  [[nodiscard]] Bits arrivals(Bits set) const { return (after(set) + ~busy) & busy; }
+  [[nodiscard]] int count(Bits set) const { return std::popcount(set & all); }
+  [[nodiscard]] int any(Bits set) const { return (set & all) != 0 ? 1 : 0; }
+  static int number(int value) { return value; }
+  static int least(int a, int b) { return std::min(a, b); }
+  static int most(int a, int b) { return std::max(a, b); }
 
-/// The periods that have `length` busy ones just before them.
-std::uint64_t deep_in_runs(std::uint64_t busy, int length) {
-  for (; length > 0 && busy != 0; --length) busy &= busy << 1;
-  return busy;
+  [[nodiscard]] int over_sites(const auto& measure) const {
+    Bits once = 0;
+    Bits twice = 0;
+    for (const Bits here : sites) twice |= std::exchange(once, once | here) & here;
+    int total = 0;
+    for (const Bits here : sites) total += measure(here, (once & ~here) | twice);
+    return total;
+  }
+
+  Bits all;
+  Bits marked;
+  Bits pause;
+  Bits busy = 0;
+  std::span<const Bits> sites;
+};
+
+/// What further events may do to a set or a number, and whether their sites matter.
+struct Trend {
+  bool rises = false;
+  bool falls = false;
+  bool by_site = false;
+
+  Trend operator~() const { return {falls, rises, by_site}; }
+  Trend operator|(Trend other) const {
+    return {rises || other.rises, falls || other.falls, by_site || other.by_site};
+  }
+  Trend operator&(Trend other) const { return *this | other; }
+  Trend operator-(Trend other) const { return *this | ~other; }
+};
+
+struct TrendDay {
+  static Trend since(Trend set) { return set; }
+  static Trend until(Trend set) { return set; }
+  static Trend after(Trend set) { return set; }
+  static Trend arrivals(Trend set) { return set | ~set; }
+  static Trend count(Trend set) { return set; }
+  static Trend any(Trend set) { return set; }
+  static Trend number(int /*value*/) { return {}; }
+  static Trend least(Trend a, Trend b) { return a | b; }
+  static Trend most(Trend a, Trend b) { return a | b; }
+  [[nodiscard]] Trend over_sites(const auto& measure) const {
+    return measure(busy, busy) | Trend{.by_site = true};
+  }
+
+  Trend busy{.rises = true};
+  Trend marked;
+  Trend pause;
+};
+
+Trend trend_of(const Tally& rule) {
+  return with_formula(rule.of, rule.threshold, [](auto formula) { return formula(TrendDay()); });
+}
+
+std::uint64_t day_bits(const Problem& problem, const std::vector<bool>& periods, int day) {
+  std::uint64_t bits = 0;
+  for (int i = 0; i < problem.periods_per_day && !periods.empty(); ++i) {
+    if (periods[day * problem.periods_per_day + i]) bits |= std::uint64_t{1} << i;
+  }
+  return bits;
 }
 
 /// The period in which an event must start to follow one from `start`, or -1.
@@ -28,42 +96,48 @@ csp::Value successor(const std::vector<bool>& breaks, csp::Value day, csp::Value
 
 }  // namespace
 
-std::uint64_t marked_bits(const Problem& problem, const Tally& rule, int day) {
-  std::uint64_t bits = 0;
-  for (int i = 0; i < problem.periods_per_day && !rule.marked.empty(); ++i) {
-    if (rule.marked[day * problem.periods_per_day + i]) bits |= std::uint64_t{1} << i;
-  }
-  return bits;
+DayMeasure::DayMeasure(const Problem& problem, const Tally& rule, int day)
+    : of(rule.of),
+      threshold(rule.threshold),
+      is_measured(rule.on_days.empty() || rule.on_days[day]),
+      all(~std::uint64_t{0} >> (64 - problem.periods_per_day)),
+      marked(day_bits(problem, rule.marked, day)),
+      pause(day_bits(problem, rule.pause, day)) {}
+
+csp::Measure DayMeasure::on_rows() const {
+  if (!is_measured) return [](std::uint64_t /*busy*/) { return 0; };
+  return with_formula(of, threshold, [&](auto formula) -> csp::Measure {
+    return [formula, blank = BitDay{all, marked, pause}](std::uint64_t busy) {
+      return formula(BitDay{blank.all, blank.marked, blank.pause, busy});
+    };
+  });
 }
 
-csp::Measure measure(Tally::Of of, int threshold, std::uint64_t marked) {
-  using Bits = std::uint64_t;
-  switch (of) {
-    case Tally::Of::busy_days:
-      return [](Bits busy) { return busy != 0 ? 1 : 0; };
-    case Tally::Of::free_days:
-      return [](Bits busy) { return busy == 0 ? 1 : 0; };
-    case Tally::Of::gaps:
-      return [=](Bits busy) {
-        return std::popcount(before_last(busy) & ~before_first(busy) & ~busy & ~marked);
-      };
-    case Tally::Of::lateness:
-      return [=](Bits busy) { return std::popcount(before_first(busy) & ~marked); };
-    case Tally::Of::long_runs:
-      return [=](Bits busy) { return std::popcount(deep_in_runs(busy, threshold)); };
-    case Tally::Of::shortfall:
-      return [=](Bits busy) { return std::max(threshold - std::popcount(busy), 0); };
-    case Tally::Of::thin_days:
-      return [=](Bits busy) {
-        return std::max(std::min(threshold - std::popcount(busy), std::popcount(busy)), 0);
-      };
-    case Tally::Of::missed:
-      return [=](Bits busy) { return std::popcount(marked & ~busy); };
-    case Tally::Of::periods:
-    case Tally::Of::starts:
-      break;
-  }
-  return [](Bits busy) { return std::popcount(busy); };
+csp::ZoneMeasure DayMeasure::on_sites() const {
+  if (!is_measured) return [](auto /*sites*/) { return 0; };
+  return with_formula(of, threshold, [&](auto formula) -> csp::ZoneMeasure {
+    return [formula, blank = BitDay{all, marked, pause}](std::span<const std::uint64_t> sites) {
+      BitDay day = blank;
+      day.sites = sites;
+      for (const std::uint64_t here : sites) day.busy |= here;
+      return formula(day);
+    };
+  });
+}
+
+bool reads_sites(const Tally& rule) { return trend_of(rule).by_site; }
+bool never_falls(const Tally& rule) { return !trend_of(rule).falls; }
+
+bool ignores_lengths(Pairing::Is is) {
+  using Is = Pairing::Is;
+  return is == Is::same_start || is == Is::same_day || is == Is::same_time_of_day ||
+         is == Is::days_apart || is == Is::days_within;
+}
+
+bool ignores_order(Pairing::Is is) {
+  using Is = Pairing::Is;
+  return ignores_lengths(is) || is == Is::apart || is == Is::periods_between ||
+         is == Is::joined_if_same_day || is == Is::neighbours;
 }
 
 csp::RowRelation relation(const Problem& problem, Pairing::Is is, int amount, int first_length,

@@ -7,13 +7,37 @@ namespace ferz::timetable::detail {
 
 // The solver's reading of tallies and pairings, as the functions that the engine tabulates.
 
-/// The periods of the day that the rule marks, as bits.
-std::uint64_t marked_bits(const Problem& problem, const Tally& rule, int day);
+/// All that a tally's measure of one day depends on.
+struct DayMeasure {
+  DayMeasure(const Problem& problem, const Tally& rule, int day);
 
-csp::Measure measure(Tally::Of of, int threshold, std::uint64_t marked);
+  [[nodiscard]] csp::Measure on_rows() const;
+  /// For one that `reads_sites`.
+  [[nodiscard]] csp::ZoneMeasure on_sites() const;
+
+  friend auto operator<=>(const DayMeasure&, const DayMeasure&) = default;
+
+  Tally::Of of;
+  int threshold;
+  bool is_measured;
+  /// Periods, as bits.
+  std::uint64_t all;
+  std::uint64_t marked;
+  std::uint64_t pause;
+};
+
+// These two follow from the measure's formula.
+
+bool reads_sites(const Tally& rule);
+bool never_falls(const Tally& rule);
 
 /// For two events of these lengths.
 csp::RowRelation relation(const Problem& problem, Pairing::Is is, int amount, int first_length,
                           int second_length);
+
+// These two save work, and it is always safe for them to say no.
+
+bool ignores_lengths(Pairing::Is is);
+bool ignores_order(Pairing::Is is);
 
 }  // namespace ferz::timetable::detail

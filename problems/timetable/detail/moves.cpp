@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace ferz::timetable::detail {
 
 std::vector<std::vector<Index>> twins(const Problem& problem) {
-  std::map<std::pair<std::string_view, int>, std::size_t> positions;
+  std::map<std::tuple<std::string_view, int, std::vector<bool>>, std::size_t> positions;
   std::vector<std::vector<Index>> groups;
   for (Index index = 0; index < problem.events.size(); ++index) {
     const Event& event = problem.events[index];
-    const auto [known, is_new] = positions.try_emplace({event.name, event.length}, groups.size());
+    const auto [known, is_new] = positions.try_emplace({event.name, event.length, event.periods}, groups.size());
     if (is_new) groups.emplace_back();
     groups[known->second].push_back(index);
   }

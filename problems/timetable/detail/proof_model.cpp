@@ -30,7 +30,7 @@ class ProofBuilder {
         model_(proof.model),
         starts_(marked_vars(problem, model_, &Places::starts)),
         rooms_(marked_vars(problem, model_, &Places::rooms)),
-        tallies_(problem, model_, starts_),
+        tallies_(problem, model_, starts_, rooms_),
         traits_(resources_by_event(problem)) {
     std::map<std::string_view, csp::Var> switches;
     for (const Rule& rule : problem.rules) {
@@ -92,10 +92,9 @@ class ProofBuilder {
   }
 
   void add(const Pairing& rule, csp::Var on) {
-    const bool ordered = rule.is == Pairing::Is::before || rule.is == Pairing::Is::consecutive;
     mark(rule.events);
     for (auto a = rule.events.begin(); a != rule.events.end(); ++a) {
-      if (ordered) mark({*a});
+      if (!ignores_order(rule.is)) mark({*a});
       for (auto b = a + 1; b != rule.events.end(); ++b) {
         relate(*a, *b,
                relation(problem_, rule.is, rule.amount, problem_.events[*a].length,

@@ -1,5 +1,7 @@
 #include "problems/timetable/detail/proof_tallies.hpp"
 
+#include "problems/timetable/detail/day_measures.hpp"
+#include "problems/timetable/detail/measures.hpp"
 #include "problems/timetable/detail/places.hpp"
 
 namespace ferz::timetable::detail {
@@ -11,12 +13,115 @@ csp::Linear total_of(std::span<const csp::Var> flags) {
   return total;
 }
 
+/// States connectives as Booleans of a model. All atoms are on Booleans.
+struct Gates {
+  csp::Model* model;
+  csp::Var truth;
+
+  [[nodiscard]] csp::Atom constant(bool value) const { return truth == (value ? 1 : 0); }
+
+  [[nodiscard]] csp::Atom any(std::vector<csp::Atom> atoms) const {
+    std::erase_if(atoms, [&](const csp::Atom& atom) { return atom.var == truth && !atom.holds(1); });
+    if (atoms.size() < 2) return atoms.empty() ? constant(false) : atoms[0];
+    if (std::ranges::count(atoms, truth, &csp::Atom::var) > 0) return constant(true);
+    const csp::Atom result = model->bool_var() == 1;
+    model->add(csp::iff_any(result, std::move(atoms)));
+    return result;
+  }
+};
+
+/// A set of the periods of a day, as an atom for each.
+struct AtomSet {
+  Gates gates;
+  std::vector<csp::Atom> atoms;
+
+  AtomSet operator~() const {
+    AtomSet result = *this;
+    for (csp::Atom& atom : result.atoms) atom = !atom;
+    return result;
+  }
+  AtomSet operator|(AtomSet other) const {
+    for (std::size_t i = 0; i < atoms.size(); ++i)
+      other.atoms[i] = gates.any({atoms[i], other.atoms[i]});
+    return other;
+  }
+  AtomSet operator&(const AtomSet& other) const { return ~(~*this | ~other); }
+};
+
+/// A day in the Booleans of a model.
+struct ProofDay {
+  [[nodiscard]] AtomSet since(AtomSet set) const {
+    for (std::size_t i = 1; i < set.atoms.size(); ++i)
+      set.atoms[i] = gates.any({set.atoms[i - 1], set.atoms[i]});
+    return set;
+  }
+  [[nodiscard]] AtomSet until(AtomSet set) const {
+    std::ranges::reverse(set.atoms);
+    set = since(std::move(set));
+    std::ranges::reverse(set.atoms);
+    return set;
+  }
+  [[nodiscard]] AtomSet after(AtomSet set) const {
+    set.atoms.insert(set.atoms.begin(), gates.constant(false));
+    set.atoms.pop_back();
+    return set;
+  }
+  [[nodiscard]] AtomSet arrivals(const AtomSet& set) const {
+    AtomSet sited{gates, std::vector(busy.atoms.size(), gates.constant(false))};
+    for (const AtomSet& here : sites) sited = sited | here;
+    AtomSet under_way = after(set);
+    auto& atoms = under_way.atoms;
+    for (std::size_t i = 1; i < atoms.size(); ++i)
+      atoms[i] = gates.any({atoms[i], !gates.any({!atoms[i - 1], sited.atoms[i - 1]})});
+    return under_way & sited;
+  }
+
+  [[nodiscard]] csp::Expression count(const AtomSet& set) const {
+    csp::Expression total = 0;
+    for (const csp::Atom& atom : set.atoms) {
+      const csp::Expression flag = atom.var == gates.truth ? number(1) : csp::Expression(atom.var);
+      total += atom.holds(1) ? flag : 1 - flag;
+    }
+    return total;
+  }
+  [[nodiscard]] csp::Expression any(const AtomSet& set) const {
+    return count({gates, {gates.any(set.atoms)}});
+  }
+  static csp::Expression number(int value) { return value; }
+  static csp::Expression least(const csp::Expression& a, const csp::Expression& b) {
+    return csp::min(a, b);
+  }
+  static csp::Expression most(const csp::Expression& a, const csp::Expression& b) {
+    return csp::max(a, b);
+  }
+
+  [[nodiscard]] csp::Expression over_sites(const auto& measure) const {
+    csp::Expression total = 0;
+    for (const AtomSet& here : sites) {
+      std::optional<AtomSet> elsewhere;
+      for (const AtomSet& other : sites) {
+        if (&other != &here) elsewhere = elsewhere ? *elsewhere | other : other;
+      }
+      if (elsewhere) total += measure(here, *elsewhere);
+    }
+    return total;
+  }
+
+  Gates gates;
+  AtomSet busy;
+  AtomSet marked;
+  AtomSet pause;
+  std::vector<AtomSet> sites;
+};
+
 }  // namespace
 
-ProofTallies::ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts)
+ProofTallies::ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts, std::vector<csp::Var> rooms)
     : problem_(problem),
       model_(model),
       starts_(std::move(starts)),
+      rooms_(std::move(rooms)),
+      truth_(model.int_var(1, 1)),
       resources_(resources_by_event(problem)),
       covers_(starts_.size()) {
   for (Index event = 0; event < starts_.size(); ++event) {
@@ -57,58 +162,56 @@ const ProofTallies::Flags& ProofTallies::busy(const std::vector<Index>& events, 
   return flags;
 }
 
-csp::Var ProofTallies::any(std::span<const csp::Var> flags) {
-  std::vector<csp::Atom> atoms;
-  for (const csp::Var flag : flags) atoms.push_back(flag == 1);
-  const csp::Var result = model_.bool_var();
-  model_.add(csp::iff_any(result == 1, std::move(atoms)));
-  return result;
-}
-
-csp::Var ProofTallies::unless(std::vector<csp::Atom> atoms) {
-  const csp::Var result = model_.bool_var();
-  model_.add(csp::iff_any(result == 0, std::move(atoms)));
-  return result;
-}
-
-csp::Linear ProofTallies::measure(const Tally& rule, int day, std::span<const csp::Var> flags) {
-  using Of = Tally::Of;
-  if (rule.of == Of::periods || rule.of == Of::starts) return total_of(flags);
-  if (rule.of == Of::busy_days) return any(flags);
-  if (rule.of == Of::free_days) return 1 - csp::Linear(any(flags));
-  if (rule.of == Of::shortfall || rule.of == Of::thin_days) {
-    const csp::Var amount = model_.int_var(0, rule.threshold);
-    const csp::Var filled = rule.of == Of::thin_days ? model_.bool_var() : model_.int_var(1, 1);
-    model_.add(csp::implies(filled == 1, total_of(flags) + amount >= rule.threshold));
-    model_.add(csp::implies(filled == 0, total_of(flags) <= amount));
-    return amount;
+std::vector<ProofTallies::Flags> ProofTallies::busy_by_site(const std::vector<Index>& events) {
+  // By site and period: the ways to be there.
+  std::map<Index, std::vector<std::vector<csp::Atom>>> ways;
+  for (const Index event : events) {
+    std::map<Index, std::vector<csp::Atom>> rooms;
+    for (Index room = 0; room < problem_.sites.size(); ++room) {
+      if (suits(problem_.events[event], room))
+        rooms[problem_.sites[room]].push_back(rooms_[event] == room);
+    }
+    for (auto& [site, atoms] : rooms) {
+      const csp::Var there = model_.bool_var();
+      model_.add(csp::iff_any(there == 1, std::move(atoms)));
+      ways[site].resize(problem_.periods());
+      for (int period = 0; period < problem_.periods(); ++period) {
+        const csp::Atom then = ways[site][period].emplace_back(model_.bool_var() == 1);
+        model_.add(csp::iff_any(!then, {there == 0, !covers(event, period)}));
+      }
+    }
   }
-  csp::Linear total;
-  for (int i = 0; i < std::ssize(flags); ++i) {
-    const bool marked = !rule.marked.empty() && rule.marked[day * problem_.periods_per_day + i];
-    if (rule.of == Of::missed && marked) total += 1 - csp::Linear(flags[i]);
-    if (rule.of == Of::lateness && !marked)
-      total += unless({any(flags.first(i + 1)) == 1, any(flags.subspan(i + 1)) == 0});
-    if (rule.of == Of::gaps && !marked)
-      total += unless({any(flags.first(i)) == 0, flags[i] == 1, any(flags.subspan(i + 1)) == 0});
-    if (rule.of != Of::long_runs || i < rule.threshold) continue;
-    std::vector<csp::Atom> pauses;
-    for (int j = i - rule.threshold; j <= i; ++j) pauses.push_back(flags[j] == 0);
-    total += unless(std::move(pauses));
+  std::vector<Flags> sites;
+  for (auto& [site, by_period] : ways) {
+    const Flags& flags = sites.emplace_back(model_.bool_vars(problem_.periods()));
+    for (int period = 0; period < problem_.periods(); ++period)
+      model_.add(csp::iff_any(flags[period] == 1, std::move(by_period[period])));
   }
-  return total;
+  return sites;
 }
 
 void ProofTallies::add(const Tally& rule, csp::Var on) {
-  const std::span flags(busy(rule.events, rule.of == Tally::Of::starts));
-  const auto length = static_cast<std::size_t>(problem_.periods_per_day);
-  std::vector<csp::Linear> by_day;
-  by_day.reserve(problem_.days);
-  for (int day = 0; day < problem_.days; ++day)
-    by_day.push_back(measure(rule, day, flags.subspan(day * length, length)));
+  const Flags& flags = busy(rule.events, rule.of == Tally::Of::starts);
+  const auto sites = reads_sites(rule) ? busy_by_site(rule.events) : std::vector<Flags>();
+  const Gates gates{&model_, truth_};
+  std::vector<csp::Expression> by_day(problem_.days, 0);
+  for (int number = 0; number < problem_.days; ++number) {
+    const DayMeasure measure(problem_, rule, number);
+    if (!measure.is_measured) continue;
+    ProofDay day{gates, {gates}, {gates}, {gates}, std::vector(sites.size(), AtomSet{gates})};
+    for (int i = 0; i < problem_.periods_per_day; ++i) {
+      const int period = number * problem_.periods_per_day + i;
+      day.busy.atoms.push_back(flags[period] == 1);
+      day.marked.atoms.push_back(gates.constant((measure.marked >> i & 1) != 0));
+      day.pause.atoms.push_back(gates.constant((measure.pause >> i & 1) != 0));
+      for (std::size_t s = 0; s < sites.size(); ++s) day.sites[s].atoms.push_back(sites[s][period] == 1);
+    }
+    by_day[number] = with_formula(rule.of, rule.threshold,
+                                  [&](auto formula) { return csp::Expression(formula(day)); });
+  }
   const int days = std::min(rule.days, problem_.days);
   for (int first = 0; first + days <= problem_.days; ++first) {
-    csp::Linear total;
+    csp::Expression total = 0;
     for (int day = first; day < first + days; ++day) total += by_day[day];
     model_.add(csp::implies(on == 1, total <= rule.most));
   }

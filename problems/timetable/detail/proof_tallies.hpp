@@ -10,8 +10,9 @@ namespace ferz::timetable::detail {
 /// The part of a proof model that says who is busy when, and the tallies on that.
 class ProofTallies {
  public:
-  /// `starts` has a variable for each event.
-  ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts);
+  /// Both lists have a variable for each event.
+  ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts,
+               std::vector<csp::Var> rooms);
 
   /// That the event occupies the period.
   [[nodiscard]] csp::Atom covers(Index event, int period) const { return covers_[event][period]; }
@@ -23,15 +24,15 @@ class ProofTallies {
   using Flags = std::vector<csp::Var>;
 
   const Flags& busy(const std::vector<Index>& events, bool only_starts);
-  csp::Var any(std::span<const csp::Var> flags);
-  /// A flag that is 1 unless one of the atoms holds.
-  csp::Var unless(std::vector<csp::Atom> atoms);
-  /// It is at least the day's measure, and can equal it.
-  csp::Linear measure(const Tally& rule, int day, std::span<const csp::Var> flags);
+  /// For each site that any of the events may be at: the periods in which one is there.
+  std::vector<Flags> busy_by_site(const std::vector<Index>& events);
 
   const Problem& problem_;
   csp::Model& model_;
   std::vector<csp::Var> starts_;
+  std::vector<csp::Var> rooms_;
+  /// A Boolean that is 1.
+  csp::Var truth_;
   std::vector<std::vector<Index>> resources_;
   std::vector<std::vector<csp::Atom>> covers_;
   std::map<std::pair<std::vector<Index>, bool>, Flags> busy_;

@@ -14,6 +14,8 @@ struct RoomList {
   std::vector<std::vector<Index>> by_label;
   /// INT32_MAX where none is given.
   std::vector<int> seats;
+  /// As in `Problem`.
+  std::vector<Index> sites;
 
   /// Does nothing for a room that is there. Throws the record's Error for one too many.
   void add(const Record& record, const std::string& name, int room_seats,

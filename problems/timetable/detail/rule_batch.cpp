@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "problems/common/error.hpp"
-#include "problems/timetable/detail/measures.hpp"
 #include "problems/timetable/detail/places.hpp"
 
 namespace ferz::timetable::detail {
@@ -50,11 +49,11 @@ void RuleBatch::add(const Variety& rule, Cost weight) {
 
 void RuleBatch::add(const Isolation& rule, Cost weight) {
   if (!isolation_measure_) {
-    isolation_measure_ = measures_.size();
-    measures_.emplace_back(
+    isolation_measure_ = patterns_.measures.size();
+    patterns_.measures.emplace_back(
         [](std::uint64_t busy) { return std::popcount(busy & ~(busy << 1) & ~(busy >> 1)); });
   }
-  auto& group = groups_.emplace_back(csp::PieceGroup{.weight = weight});
+  auto& group = patterns_.groups.emplace_back(csp::PieceGroup{.weight = weight});
   group.measures.assign(problem_.days, *isolation_measure_);
   for (const Index event : problem_.resources[rule.resource].events)
     group.pieces.push_back(pieces_[event]);
@@ -75,6 +74,21 @@ void RuleBatch::add(const Proximity& rule, Cost weight) {
   others_.push_back(csp::distance_costs(grid_, csp::Axis::row, std::move(pairs), rule.by_distance));
 }
 
+template <typename Measure>
+void RuleBatch::Tallies<Measure>::add(const Problem& problem, const Tally& rule,
+                                      csp::PieceGroup group, Measure (DayMeasure::*make)() const) {
+  for (int day = 0; day < problem.days; ++day) {
+    const auto [known, is_new] = known_measures.try_emplace({problem, rule, day}, measures.size());
+    if (is_new) measures.push_back((known->first.*make)());
+    group.measures.push_back(known->second);
+  }
+  const auto [known, is_new] =
+      known_groups.try_emplace({rule.events, group.measures, rule.days, rule.most}, groups.size());
+  if (is_new) return groups.push_back(std::move(group));
+  Cost& weight = groups[known->second].weight;
+  if (__builtin_add_overflow(weight, group.weight, &weight)) throw Error("a price is too large");
+}
+
 void RuleBatch::add(const Tally& rule, Cost weight) {
   csp::PieceGroup group{.weight = weight, .window = rule.days, .allowance = rule.most};
   Cost length = 0;
@@ -86,28 +100,18 @@ void RuleBatch::add(const Tally& rule, Cost weight) {
   const bool counts_periods = rule.of == Tally::Of::periods || rule.of == Tally::Of::starts;
   const Cost window = Cost{std::min(rule.days, problem_.days)} * problem_.periods_per_day;
   if (counts_periods && std::min(length, window) <= rule.most) return;
-  for (int day = 0; day < problem_.days; ++day) {
-    const std::uint64_t marked = marked_bits(problem_, rule, day);
-    const auto [known, is_new] =
-        known_measures_.try_emplace({rule.of, rule.threshold, marked}, measures_.size());
-    if (is_new) measures_.push_back(measure(rule.of, rule.threshold, marked));
-    group.measures.push_back(known->second);
-  }
-  // Many students have just the same events.
-  const auto [known, is_new] = known_groups_.try_emplace(
-      {rule.events, group.measures, rule.days, rule.most}, groups_.size());
-  if (is_new) {
-    groups_.push_back(std::move(group));
-  } else if (__builtin_add_overflow(groups_[known->second].weight, weight,
-                                    &groups_[known->second].weight)) {
-    throw Error("a price is too large");
+  if (reads_sites(rule)) {
+    journeys_.add(problem_, rule, std::move(group), &DayMeasure::on_sites);
+  } else {
+    patterns_.add(problem_, rule, std::move(group), &DayMeasure::on_rows);
   }
 }
 
 void RuleBatch::add(const Pairing& rule, Cost weight) {
-  // Most relations ignore lengths, and so need only one table.
-  const bool by_length = rule.is == Pairing::Is::apart || rule.is >= Pairing::Is::periods_between;
-  const auto length = [&](Index event) { return by_length ? problem_.events[event].length : 1; };
+  // Most relations then need only one table.
+  const auto length = [&](Index event) {
+    return ignores_lengths(rule.is) ? 1 : problem_.events[event].length;
+  };
   for (auto a = rule.events.begin(); a != rule.events.end(); ++a) {
     throw_if_stopped(budget_);
     for (auto b = a + 1; b != rule.events.end(); ++b) {
@@ -131,8 +135,16 @@ std::vector<csp::CostTermPtr> RuleBatch::terms() && {
     terms.push_back(csp::variety_costs(grid_, csp::Axis::column, std::move(rooms_)));
   if (!days_.empty()) terms.push_back(csp::variety_costs(grid_, csp::Axis::band, std::move(days_)));
   if (!links_.empty()) terms.push_back(csp::link_costs(grid_, std::move(links_), relations_));
-  if (!groups_.empty())
-    terms.push_back(csp::pattern_costs(grid_, std::move(groups_), std::move(measures_)));
+  if (!patterns_.groups.empty()) {
+    terms.push_back(
+        csp::pattern_costs(grid_, std::move(patterns_.groups), std::move(patterns_.measures)));
+  }
+  if (!journeys_.groups.empty() && !problem_.sites.empty()) {
+    std::vector<std::optional<Index>> zones(problem_.sites.begin(), problem_.sites.end());
+    zones.resize(grid_.columns);
+    terms.push_back(csp::zone_costs(grid_, std::move(zones), std::move(journeys_.groups),
+                                    std::move(journeys_.measures)));
+  }
   terms.insert(terms.end(), others_.begin(), others_.end());
   return terms;
 }

@@ -5,7 +5,7 @@
 
 #include "csp/csp.hpp"
 #include "problems/timetable/detail/conflicts.hpp"
-#include "problems/timetable/problem.hpp"
+#include "problems/timetable/detail/measures.hpp"
 
 namespace ferz::timetable::detail {
 
@@ -29,6 +29,20 @@ class RuleBatch {
   std::vector<csp::CostTermPtr> terms() &&;
 
  private:
+  /// The tallies that go into one term.
+  template <typename Measure>
+  struct Tallies {
+    /// Many students have just the same events, so equal groups become one.
+    void add(const Problem& problem, const Tally& rule, csp::PieceGroup group,
+             Measure (DayMeasure::*make)() const);
+
+    std::vector<csp::PieceGroup> groups;
+    std::vector<Measure> measures;
+    std::map<DayMeasure, std::uint32_t> known_measures;
+    std::map<std::tuple<std::vector<Index>, std::vector<std::uint32_t>, int, int>, std::size_t>
+        known_groups;
+  };
+
   const Problem& problem_;
   const ConflictGraph& conflicts_;
   const std::vector<csp::Piece>& pieces_;
@@ -37,16 +51,12 @@ class RuleBatch {
   std::vector<csp::CellPrices> prices_;
   std::vector<csp::Variety> days_;
   std::vector<csp::Variety> rooms_;
-  std::vector<csp::PieceGroup> groups_;
-  std::vector<csp::Measure> measures_;
+  Tallies<csp::Measure> patterns_;
+  Tallies<csp::ZoneMeasure> journeys_;
   std::optional<std::uint32_t> isolation_measure_;
   std::vector<csp::Link> links_;
   std::vector<csp::RowRelation> relations_;
   std::vector<csp::CostTermPtr> others_;
-  // The positions of what has been stated already.
-  std::map<std::tuple<Tally::Of, int, std::uint64_t>, std::uint32_t> known_measures_;
-  std::map<std::tuple<std::vector<Index>, std::vector<std::uint32_t>, int, int>, std::size_t>
-      known_groups_;
   std::map<std::tuple<Pairing::Is, int, int, int>, std::size_t> known_relations_;
 };
 

@@ -33,6 +33,25 @@ std::vector<Tally> early_starts(int late_days, int week) {
   return {{.of = of, .most = 1}, {.of = of, .most = late_days, .days = week}};
 }
 
+std::vector<Tally> week_by_week(Tally tally, int days, int weeks) {
+  tally.days = days;
+  std::vector<Tally> all(weeks, tally);
+  for (int day = 0; day < days && weeks > 1; ++day) {
+    for (int week = 0; week < weeks; ++week) all[week].on_days.push_back(day * weeks / days == week);
+  }
+  return all;
+}
+
+std::vector<std::vector<Index>> turn_by_turn(const std::vector<std::vector<Index>>& lists) {
+  std::vector<std::vector<Index>> turns;
+  for (const auto& list : lists) {
+    turns.resize(std::max(turns.size(), list.size()));
+    for (std::size_t turn = 0; turn < list.size(); ++turn) turns[turn].push_back(list[turn]);
+  }
+  std::erase_if(turns, [](const auto& events) { return events.size() < 2; });
+  return turns;
+}
+
 Proximity carter_spread(std::vector<Index> students) {
   return {std::move(students), {0, 16, 8, 4, 2, 1}};
 }

@@ -16,6 +16,12 @@ Preference kept_in_rooms(std::vector<Index> events, const std::vector<bool>& roo
 /// Tallies, without their events, that let so many days of a week start one period late.
 std::vector<Tally> early_starts(int late_days, int week);
 
+/// The tally over each whole week of so many days in all.
+std::vector<Tally> week_by_week(Tally tally, int days, int weeks);
+
+/// The first event of each list, then the second of each, and so on while there are two.
+std::vector<std::vector<Index>> turn_by_turn(const std::vector<std::vector<Index>>& lists);
+
 /// The prices of Carter, Laporte and Lee (1996) for two exams that are 1 to 5 periods apart.
 Proximity carter_spread(std::vector<Index> students);
 

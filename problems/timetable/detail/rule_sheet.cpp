@@ -37,15 +37,16 @@ RuleRow::RuleRow(Record record, const std::vector<RuleKind>& kinds) : record_(st
   if (kind == kinds.end()) {
     Names known("rule");
     for (const RuleKind& other : kinds) known.add(other.name);
-    throw record_.error(known.complaint(record_["rule"]));
+    throw record_.error_in("rule", known.complaint(record_["rule"]));
   }
+  position_ = kind - kinds.begin();
   blank_.name = kind->name;
   blank_.origin = record_.origin() + ": " + blank_.name;
   const auto read = split(kind->columns);
   for (const auto& [column, cell] : record_.cells()) {
     if (cell.empty() || column == "rule" || column == "weight") continue;
     if (std::find(read.begin(), read.end(), column) == read.end()) {
-      throw record_.error(
+      throw record_.error_in(column,
           fmt::format("the rule '{}' takes nothing in the column '{}'", kind->name, column));
     }
     blank_.origin +=
@@ -56,7 +57,7 @@ RuleRow::RuleRow(Record record, const std::vector<RuleKind>& kinds) : record_(st
     blank_.weight = 1;
   } else if (!weight.empty() && weight != "hard") {
     if (weight.find_first_of("0123456789") == std::string::npos)
-      throw record_.error("a weight is a number, 'hard' or empty, not " + quote(record_["weight"]));
+      throw record_.error_in("weight", "a weight is a number, 'hard' or empty, not " + quote(record_["weight"]));
     blank_.weight = record_.integer("weight", 0, max_rule_weight);
   }
 }

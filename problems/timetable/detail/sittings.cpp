@@ -34,7 +34,7 @@ std::optional<int> time_in(const Record& record, std::string_view column) {
   const auto serial = parse_serial(record[column]);
   const auto time = serial ? time_after_date(record[column]) : parse_time(record[column]);
   if (time || record[column].empty()) return time;
-  throw record.error(quote(record[column]) + " is not a time such as 09:00");
+  throw record.error_in(column, quote(record[column]) + " is not a time such as 09:00");
 }
 
 Sitting sitting_of(const Record& record, Date date) {
@@ -149,7 +149,8 @@ Diary read_diary(Lines& lines, std::vector<std::string>& warnings) {
   const auto dates = dates_of(records);
   std::vector<std::pair<Sitting, const Record*>> listed;
   listed.reserve(records.size());
-  bool serials_explained = false;
+  // In a workbook every date is one.
+  bool serials_explained = records[0].in_workbook();
   for (std::size_t i = 0; i < records.size(); ++i) {
     listed.emplace_back(sitting_of(records[i], dates[i]), &records[i]);
     warn_of_doubts(records[i], listed.back().first, serials_explained, warnings);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/breaches.hpp"
@@ -13,7 +14,78 @@ namespace {
 
 Cost signs(std::string_view text, char sign) { return std::count(text.begin(), text.end(), sign); }
 
-Cost measure_drawn(const Tally& rule, std::string_view day) {
+/// One day of the rule's events.
+struct DrawnDay {
+  std::string text;
+  /// By period: whether the rule marks it, whether it is for a pause, and the sites that are in use.
+  std::vector<bool> marked;
+  std::vector<bool> pause;
+  std::vector<std::set<Index>> sites;
+};
+
+std::vector<DrawnDay> drawn_days(const Problem& problem, const Timetable& timetable, const Tally& rule) {
+  const int length = problem.periods_per_day;
+  std::vector<DrawnDay> days(problem.days);
+  for (int period = 0; period < problem.periods(); ++period) {
+    DrawnDay& day = days[period / length];
+    day.marked.push_back(!rule.marked.empty() && rule.marked[period]);
+    day.pause.push_back(!rule.pause.empty() && rule.pause[period]);
+    day.text += day.marked.back() ? '-' : '.';
+  }
+  for (const Index event : rule.events) {
+    for (const int period : occupied(problem, timetable, event)) {
+      DrawnDay& day = days[period / length];
+      day.text[period % length] = '#';
+      if (const auto room = timetable[event]->room; room && !problem.sites.empty()) {
+        day.sites.resize(length);
+        day.sites[period % length].insert(problem.sites[*room]);
+      }
+      if (rule.of == Tally::Of::starts) break;
+    }
+  }
+  return days;
+}
+
+Cost gaps_drawn(const Tally& rule, const DrawnDay& day) {
+  Cost gaps = 0;
+  int pause_left = rule.threshold;
+  for (auto at = day.text.find('#'); at < day.text.rfind('#'); ++at) {
+    if (day.text[at] != '.') continue;
+    if (day.pause[at] && pause_left > 0) {
+      --pause_left;
+    } else {
+      ++gaps;
+    }
+  }
+  return gaps;
+}
+
+bool lacks_pause(const Tally& rule, const DrawnDay& day) {
+  std::string window;
+  for (const bool marked : day.marked) window += marked ? '-' : '.';
+  const std::string pause(std::max(rule.threshold, 1), '-');
+  return window.find(pause) != std::string::npos && day.text.find(pause) == std::string::npos;
+}
+
+/// The periods at a site that follow one at another: soon, or with no other site in between.
+Cost arrivals_drawn(const Tally& rule, const DrawnDay& day) {
+  Cost total = 0;
+  for (int now = 0; now < std::ssize(day.sites); ++now) {
+    std::set<Index> left;
+    for (int then = now - 1; then >= 0; --then) {
+      const bool too_early = rule.of == Tally::Of::hurried
+                                 ? now - then > rule.threshold || day.marked[then + 1]
+                                 : !left.empty();
+      if (too_early) break;
+      left.insert(day.sites[then].begin(), day.sites[then].end());
+    }
+    for (const Index site : day.sites[now]) total += left.size() > left.count(site) ? 1 : 0;
+  }
+  return total;
+}
+
+Cost measure_drawn(const Tally& rule, const DrawnDay& drawn) {
+  const std::string_view day = drawn.text;
   const Cost busy = signs(day, '#');
   const auto first = day.find('#');
   Cost total = 0;
@@ -26,7 +98,7 @@ Cost measure_drawn(const Tally& rule, std::string_view day) {
     case Tally::Of::free_days:
       return busy > 0 ? 0 : 1;
     case Tally::Of::gaps:
-      return busy == 0 ? 0 : signs(day.substr(first, day.rfind('#') - first), '.');
+      return gaps_drawn(rule, drawn);
     case Tally::Of::lateness:
       return busy == 0 ? 0 : signs(day.substr(0, first), '.');
     case Tally::Of::shortfall:
@@ -35,6 +107,11 @@ Cost measure_drawn(const Tally& rule, std::string_view day) {
       return std::clamp<Cost>(rule.threshold - busy, 0, busy);
     case Tally::Of::missed:
       return signs(day, '-');
+    case Tally::Of::no_pause:
+      return lacks_pause(rule, drawn) ? 1 : 0;
+    case Tally::Of::hurried:
+    case Tally::Of::site_changes:
+      return arrivals_drawn(rule, drawn);
     case Tally::Of::long_runs:
       for (const auto run : split(day, ".-"))
         total += std::max<Cost>(std::ssize(run) - rule.threshold, 0);
@@ -42,8 +119,7 @@ Cost measure_drawn(const Tally& rule, std::string_view day) {
   return total;
 }
 
-std::string complaint(const Problem& problem, const Tally& rule, Cost amount,
-                      std::string_view days) {
+std::string complaint(const Problem& problem, const Tally& rule, Cost amount, Cost busy) {
   switch (rule.of) {
     case Tally::Of::periods:
       return "has " + counted(amount, "period");
@@ -61,9 +137,15 @@ std::string complaint(const Problem& problem, const Tally& rule, Cost amount,
       return "has more than " + counted(rule.threshold, "period") + " in a row";
     case Tally::Of::shortfall:
     case Tally::Of::thin_days:
-      return "has only " + counted(signs(days, '#'), "period");
+      return "has only " + counted(busy, "period");
     case Tally::Of::missed:
       return "is missing from " + counted(amount, "pinned period");
+    case Tally::Of::no_pause:
+      return "has no time for lunch";
+    case Tally::Of::hurried:
+      return "has too little time to change sites";
+    case Tally::Of::site_changes:
+      return "changes sites " + counted(amount, "time");
   }
   return {};
 }
@@ -80,32 +162,25 @@ std::string span_name(const Problem& problem, int first, int days) {
 
 std::vector<Breach> tally_breaches(const Problem& problem, const Timetable& timetable,
                                    const Tally& rule) {
-  std::string drawn(problem.periods(), '.');
-  for (std::size_t period = 0; period < rule.marked.size(); ++period) {
-    if (rule.marked[period]) drawn[period] = '-';
-  }
-  for (const Index event : rule.events) {
-    for (const int period : occupied(problem, timetable, event)) {
-      drawn[period] = '#';
-      if (rule.of == Tally::Of::starts) break;
-    }
-  }
-  const auto part = [&](std::size_t first_day, std::size_t days) {
-    return std::string_view(drawn).substr(first_day * problem.periods_per_day,
-                                          days * problem.periods_per_day);
-  };
+  const auto drawn = drawn_days(problem, timetable, rule);
   std::vector<Cost> by_day(problem.days);
-  for (int day = 0; day < problem.days; ++day) by_day[day] = measure_drawn(rule, part(day, 1));
+  const auto is_measured = [&](int day) { return rule.on_days.empty() || rule.on_days[day]; };
+  for (int day = 0; day < problem.days; ++day)
+    by_day[day] = is_measured(day) ? measure_drawn(rule, drawn[day]) : 0;
   std::vector<Breach> found;
   const int days = std::min(rule.days, problem.days);
-  for (int first = 0; first + days <= problem.days; ++first) {
-    const Cost amount =
-        std::accumulate(by_day.begin() + first, by_day.begin() + first + days, Cost{0});
+  for (int start = 0; start + days <= problem.days; ++start) {
+    int first = start;
+    int end = start + days;
+    const Cost amount = std::accumulate(by_day.begin() + first, by_day.begin() + end, Cost{0});
     if (amount <= rule.most) continue;
-    found.push_back(
-        {amount - rule.most, rule.events,
-         fmt::format("{} {} {}", rule.who, complaint(problem, rule, amount, part(first, days)),
-                     span_name(problem, first, days))});
+    while (!is_measured(first)) ++first;
+    while (!is_measured(end - 1)) --end;
+    Cost busy = 0;
+    for (int day = first; day < end; ++day) busy += signs(drawn[day].text, '#');
+    found.push_back({amount - rule.most, rule.events,
+                     fmt::format("{} {} {}", rule.who, complaint(problem, rule, amount, busy),
+                                 span_name(problem, first, end - first))});
   }
   return found;
 }

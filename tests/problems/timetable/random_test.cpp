@@ -23,6 +23,7 @@ class TimetableDice {
     const bool shared = !problem_.rooms.empty() && roll(0, 2) == 0;
     for (std::size_t room = 0; shared && room < problem_.rooms.size(); ++room)
       problem_.seats.push_back(roll(1, 3));
+    for (tt::Index room = 0; room < problem_.rooms.size(); ++room) problem_.sites.push_back(room);
     problem_.breaks = flags(roll(0, 1) * problem_.periods(), 1);
     for (int left = roll(2, 3); left > 0; --left) {
       tt::Event event{.name = std::to_string(left),
@@ -89,11 +90,13 @@ class TimetableDice {
     if (kind <= 7)
       return tt::Tally{"who",
                        events,
-                       static_cast<tt::Tally::Of>(roll(0, 9)),
+                       static_cast<tt::Tally::Of>(roll(0, 12)),
                        roll(0, 3) / 2,
                        roll(1, 3),
                        roll(0, 2),
-                       flags(periods, 1)};
+                       flags(periods, roll(1, 3)),
+                       flags(roll(0, 3) / 3 * static_cast<std::size_t>(problem_.days), 3),
+                       flags(roll(0, 1) * periods, 3)};
     return tt::Pairing{events, static_cast<tt::Pairing::Is>(roll(0, 10)), roll(0, 2)};
   }
 
@@ -183,6 +186,7 @@ TEST_CASE("a repair moves no more than it must", "[problems]") {
     tt::Problem problem = TimetableDice(seed).problem(true);
     problem.rooms.clear();
     problem.seats.clear();
+    problem.sites.clear();
     for (tt::Index i = 0; i < problem.events.size(); ++i)
       problem.events[i] = {.name = std::to_string(i), .length = problem.events[i].length};
     std::erase_if(problem.rules, [](const tt::Rule& rule) { return rule.what.index() < 5; });
@@ -204,4 +208,46 @@ TEST_CASE("a repair moves no more than it must", "[problems]") {
     repairs += result.timetable && fewest > 0 ? 1 : 0;
   }
   CHECK(repairs > 30);
+}
+
+TEST_CASE("search, proof and scorer measure a day alike", "[problems]") {
+  constexpr int length = 6;
+  std::array<int, 13> broken{};
+  for (std::uint64_t seed = 0; seed < 520; ++seed) {
+    CAPTURE(seed);
+    csp::Random random(seed);
+    const auto flags = [&](std::uint64_t thirds) {
+      std::vector<bool> list(length);
+      for (auto&& flag : list) flag = random.below(3) < thirds;
+      return list;
+    };
+    tt::Problem problem{.periods_per_day = length, .rooms = {"a", "b", "c"}, .sites = {0, 1, 2}};
+    tt::Tally tally{.of = static_cast<tt::Tally::Of>(seed % broken.size()),
+                    .threshold = static_cast<int>(random.below(4)),
+                    .marked = flags(1 + seed % 2),
+                    .pause = flags(1)};
+    // Each event has only one place.
+    tt::Timetable timetable;
+    for (int place = 0; place < 3 * length; ++place) {
+      if (random.below(3 + seed % 11) > 0) continue;
+      tt::Event event{.periods = flags(0), .rooms = {false, false, false}, .needs_room = true};
+      event.periods[place / 3] = event.rooms[place % 3] = true;
+      tally.events.push_back(static_cast<tt::Index>(timetable.size()));
+      problem.events.push_back(event);
+      timetable.emplace_back(tt::Placement{place / 3, place % 3});
+    }
+    problem.rules = {{"rule", 1, tally}};
+    const tt::Cost amount = score(problem, timetable).cost;
+    broken.at(seed % broken.size()) += amount > 0 ? 1 : 0;
+    const csp::Model model = tt::model(problem);
+    const auto found = csp::solve(model, {.method = csp::Method::local}, {.audit = true});
+    REQUIRE(model.cost(found.solution.value()) == amount);
+    for (tt::Cost most = std::max<tt::Cost>(amount - 1, 0); most <= amount && !timetable.empty(); ++most) {
+      tally.most = static_cast<int>(most);
+      problem.rules = {{"rule", {}, tally}};
+      const auto reason = tt::detail::Diagnosis(problem, tt::detail::unlimited()).of_whole();
+      REQUIRE(reason.sentence.empty() == (most == amount));
+    }
+  }
+  CHECK(std::ranges::min(broken) > 0);
 }
