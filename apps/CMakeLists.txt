@@ -5,6 +5,7 @@ add_subdirectory(common)
 add_subdirectory(flatzinc)
 add_subdirectory(lab)
 add_subdirectory(text)
+add_subdirectory(workbook)
 
 # All of the command but its main function, which ferz-mpi has its own of.
 file(GLOB sources CONFIGURE_DEPENDS ferz/*.cpp)
@@ -13,7 +14,10 @@ add_library(ferz_cli STATIC ${sources})
 target_compile_definitions(ferz_cli PRIVATE FERZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ferz_cli
   PUBLIC ferz::lab
-  PRIVATE ferz_arguments ferz_flatzinc ferz_text nlohmann_json::nlohmann_json)
+  PRIVATE ferz_arguments ferz_flatzinc ferz_text nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+if(TARGET ferz_workbook)
+  add_dependencies(ferz_cli ferz_workbook)
+endif()
 # Arguments and JSON are cold code, and slow to optimise.
 target_compile_options(ferz_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

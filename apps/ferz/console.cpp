@@ -72,6 +72,11 @@ void say_each(std::span<const std::string> messages) {
   for (const std::string& message : messages) say(message);
 }
 
+void say_list(std::span<const std::string> sentences, std::size_t most) {
+  for (std::size_t i = 0; i < std::min(sentences.size(), most); ++i) say("  " + sentences[i]);
+  if (sentences.size() > most) say(fmt::format("  and {} more", sentences.size() - most));
+}
+
 const std::atomic<bool>* catch_interrupts() {
   struct sigaction action {};
   action.sa_handler = on_interrupt;

@@ -35,6 +35,8 @@ class Output {
 /// Prints "ferz: message" as one line on standard error.
 void say(std::string_view message);
 void say_each(std::span<const std::string> messages);
+/// A list under a message.
+void say_list(std::span<const std::string> sentences, std::size_t most = SIZE_MAX);
 
 /// Makes SIGINT and SIGTERM raise the returned flag. A later second signal ends the process.
 const std::atomic<bool>* catch_interrupts();

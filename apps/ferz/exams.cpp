@@ -1,11 +1,13 @@
-// ferz exams: an exam session, from CSV or Toronto files.
+// ferz exams: an exam session, from a workbook or from CSV or Toronto files.
 
 #include <filesystem>
 
 #include "apps/ferz/commands.hpp"
 #include "apps/ferz/scheduling.hpp"
+#include "apps/ferz/templates.hpp"
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/sittings.hpp"
+#include "problems/timetable/detail/tables.hpp"
 #include "problems/timetable/fewest.hpp"
 #include "problems/timetable/toronto.hpp"
 
@@ -21,12 +23,20 @@ class ExamsCommand final : public SchedulingCommand {
         ->type_name("N|FILE");
     add_integer(command, "--per-day", &per_day_, 1, 64,
                 "How many of the numbered periods make a day");
-    add_common_flags(command,
-                     "The enrolments as CSV, or a Toronto .stu file; - for standard input");
+    add_common_flags(
+        command, "A workbook, the enrolments as CSV, or a Toronto .stu file; - for standard input");
+    reads(command.add_option("--invigilators", invigilators_,
+                             "A table with the columns invigilator, unavailable"))
+        ->type_name("FILE");
+    writes(command.add_option("--seating", seating_, "Write each student's room and seat"),
+           csv_output());
+    writes(command.add_option("--duties", duties_, "Write who invigilates where"), csv_output());
     command.footer(R"(The enrolments have the columns student, exam. It prints exam, period, room.
 It takes at most 60 s by default. A .crs file beside a .stu file must agree with it.
 
 Examples:
+  ferz exams --template session.xlsx
+  ferz exams session.xlsx --output exams.xlsx --output exams.html
   ferz exams enrolments.csv > exams.csv
   ferz exams enrolments.csv --periods 18 --per-day 2 --rules rules.csv
   ferz exams enrolments.csv --periods periods.csv --rooms rooms.csv --output exams.html
@@ -39,25 +49,29 @@ Examples:
   static constexpr int periods_of_any_answer = 1000;
 
   void read(Lines& lines) override {
+    if (!periods_ && sources_.has_sheet(file_, "periods")) periods_ = file_;
     const bool numbered = !periods_ || parse_number(*periods_);
     const auto count = numbered && periods_ ? parse_integer(*periods_).value_or(0) : 1;
     if (count < 1 || count > timetable::Problem::max_periods)
       throw Error(fmt::format("--periods takes a file, or a whole number from 1 to {}",
                               timetable::Problem::max_periods));
     const std::string name = lower_case(file_);
-    const std::string words = name.ends_with(".csv") ? "csv" : first_words(lines);
+    const std::string words =
+        name.ends_with(".csv") || lines.is_sheet() ? "csv" : first_words(lines);
     if (name.ends_with(".stu") || words.find_first_not_of("0123456789 \t,;") == std::string::npos) {
       if (!numbered) throw Error("with a Toronto file, --periods takes a number");
-      refuse({"--per-day", "--rooms", "--rules"}, "a Toronto file");
+      refuse({"--per-day", "--rooms", "--rules", "--invigilators"}, "a Toronto file");
       read_toronto(lines);
     } else {
       if (!numbered) refuse({"--per-day"}, "a file of periods");
-      plan_.emplace(timetable::SessionFiles{&lines, numbered ? nullptr : open(periods_),
-                                            open(rooms_), open(rules_)});
+      plan_.emplace(timetable::SessionFiles{&lines, numbered ? nullptr : open(periods_, "periods"),
+                                            open(rooms_, "rooms"), open(rules_, "rules"),
+                                            open(invigilators_, "invigilators")});
       say_each(plan_->warnings());
     }
     if (!periods_) refuse({"--trace", "--plan"}, "a search for the fewest periods");
     session_ = numbered ? with_periods(static_cast<int>(count)) : plan_->dated();
+    if (duties_ && session_.invigilators.empty()) throw Error("--duties needs --invigilators");
   }
 
   void read_toronto(Lines& lines) {
@@ -67,7 +81,7 @@ Examples:
     const bool declared =
         lower_case(extension) == ".stu" &&
         exists(path.replace_extension(extension == ".STU" ? ".CRS" : ".crs"), unreadable);
-    toronto_ = timetable::read_toronto(lines, declared ? open(path) : nullptr, 1);
+    toronto_ = timetable::read_toronto(lines, declared ? open(path, {}) : nullptr, 1);
   }
 
   [[nodiscard]] timetable::Session with_periods(int count) const {
@@ -109,8 +123,43 @@ Examples:
   }
 
   [[nodiscard]] std::string text(const timetable::Timetable& answer,
-                                 const timetable::Partial* partial) const override {
+                                 const timetable::Partial* partial,
+                                 std::string_view /*extension*/) const override {
     return plan_ ? session_csv(session_, answer, partial) : toronto_solution(problem(), answer);
+  }
+
+  [[nodiscard]] std::vector<workbook::Tab> tabs(
+      const timetable::detail::Handout& handout) const override {
+    namespace tt = timetable::detail;
+    std::vector<workbook::Tab> all{
+        {"timetable", tt::session_rows(session_, handout.timetable, handout.partial)},
+        {.name = "seating",
+         .rows = tt::seating_rows(session_, handout.timetable),
+         .numeric = {"seat"}}};
+    if (!session_.invigilators.empty())
+      all.push_back({"duties", tt::duty_rows(session_, handout.timetable)});
+    return all;
+  }
+
+  [[nodiscard]] std::vector<workbook::Tab> blank_tabs() const override {
+    return session_template();
+  }
+
+  void add_lists(const timetable::Timetable& answer, FileSet& files) const override {
+    namespace tt = timetable::detail;
+    if (seating_) files.add(*seating_, tt::csv_text(tt::seating_rows(session_, answer)));
+    if (session_.invigilators.empty()) return;
+    const auto duties = tt::duty_rows(session_, answer);
+    if (duties_) files.add(*duties_, tt::csv_text(duties));
+    std::vector<std::string> open;
+    for (const Row& duty : duties) {
+      if (duty.back().empty()) open.push_back(duty[0] + (duty[1].empty() ? "" : ", in " + duty[1]));
+    }
+    if (open.empty()) return;
+    say(fmt::format(
+        "no invigilator is left for {} of {} duties; add some, or raise the rule 'invigilators':",
+        open.size(), duties.size() - 1));
+    say_list(open, 10);
   }
 
   [[nodiscard]] std::string page(const timetable::detail::Handout& handout) const override {
@@ -154,6 +203,9 @@ Examples:
 
   std::optional<std::string> periods_;
   std::optional<int> per_day_;
+  std::optional<std::string> invigilators_;
+  std::optional<std::string> seating_;
+  std::optional<std::string> duties_;
   /// One of these two has what was read.
   std::optional<timetable::SessionPlan> plan_;
   timetable::Problem toronto_;

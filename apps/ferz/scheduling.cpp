@@ -2,11 +2,11 @@
 
 #include "apps/ferz/scheduling.hpp"
 
-#include <filesystem>
+#include <algorithm>
 
 #include "apps/ferz/standing.hpp"
 #include "apps/ferz/tracing.hpp"
-#include "problems/common/detail/output.hpp"
+#include "apps/ferz/workbooks.hpp"
 #include "problems/common/table.hpp"
 #include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/detail/plan.hpp"
@@ -20,33 +20,36 @@ constexpr double default_scheduling_seconds = 60;
 /// sooner if there are few events.
 constexpr std::uint64_t patience_per_event = 100'000;
 
-std::string move_sentence(const timetable::Problem& problem, const timetable::detail::Move& move) {
-  const auto at = [&](const timetable::Placement& place) {
-    return period_name(problem, place.period) +
-           (place.room ? " in " + problem.rooms[*place.room] : "");
-  };
-  const std::string& name = problem.events[move.event].name;
-  if (!move.from) return fmt::format("{} is new, at {}", name, at(*move.to));
-  return move.to ? fmt::format("{} moves from {} to {}", name, at(*move.from), at(*move.to))
-                 : fmt::format("{} leaves {}", name, at(*move.from));
-}
-
-/// A list under a message on standard error.
-void say_list(const std::vector<std::string>& sentences, std::size_t most = SIZE_MAX) {
-  for (std::size_t i = 0; i < std::min(sentences.size(), most); ++i) say("  " + sentences[i]);
-  if (sentences.size() > most) say(fmt::format("  and {} more", sentences.size() - most));
+std::string next_step(const timetable::Reason& reason, const std::string& noun) {
+  if (!reason.rules.empty()) {
+    return fmt::format("loosen {}, or give it a weight so that it is only a wish{}",
+                       reason.rules.size() == 1 ? "that rule" : "one of those rules",
+                       reason.events.empty() ? "" : ", or change those " + noun + "s");
+  }
+  if (reason.sentence.empty())
+    return "give some hard rules a weight, and see which of them are then broken";
+  return fmt::format("add periods or rooms, or take out some {}s", noun);
 }
 
 void say_reason(const timetable::Reason& reason, const std::string& noun) {
   say("no valid timetable exists" + (reason.sentence.empty() ? "" : ": " + reason.sentence));
   say_list(reason.rules);
-  if (reason.events.empty()) return;
   constexpr std::size_t most_listed = 12;
   std::string list;
   for (std::size_t i = 0; i < std::min(reason.events.size(), most_listed); ++i)
     list += (i == 0 ? "" : ", ") + reason.events[i];
-  say(fmt::format("  {}s: {}{}", noun, list,
-                  reason.events.size() > most_listed ? " and more" : ""));
+  if (!list.empty())
+    say(fmt::format("  {}s: {}{}", noun, list,
+                    reason.events.size() > most_listed ? " and more" : ""));
+  say("next: " + next_step(reason, noun));
+}
+
+/// The last few are no moves.
+void say_changes(const std::vector<std::string>& changes, std::size_t others) {
+  const auto count = static_cast<std::int64_t>(others);
+  say(counted(std::ssize(changes) - count, "move") +
+      (count > 0 ? ", and " + counted(count, "other change") : ""));
+  say_list(changes);
 }
 
 void say_partial(const timetable::Problem& problem, const timetable::Result& result) {
@@ -67,37 +70,49 @@ void say_partial(const timetable::Problem& problem, const timetable::Result& res
 }  // namespace
 
 Exit SchedulingCommand::run(Output& output) {
-  if (output_ == "-") output_.reset();
+  if (template_) return write_template();
+  if (file_.empty())
+    throw Error("FILE is required; --template FILE.xlsx writes a workbook to fill in");
+  prints_ = outputs_.empty() || std::erase(outputs_, "-") > 0;
+  for (const std::string& path : outputs_) {
+    if (names_workbook(path)) check_workbooks_work(path);
+  }
   if (!settings_.time_limit && !settings_.steps) {
     settings_.time_limit = default_scheduling_seconds;
     unlimited_ = true;
   }
   budget_.emplace(settings_.limits());
-  Lines* given = open(check_ ? check_ : from_);
-  read(*open(file_));
-  if (calendars_) {
-    term_ = calendar_term();
-    earlier_calendars_ = read_calendars(*calendars_);
-  }
+  // Ferz wrote it, so --encoding is not for it.
+  Lines* given = check_ || from_ ? &sources_.open(check_ ? *check_ : *from_, "timetable") : nullptr;
+  read_inputs();
   if (check_) return check(*given, output);
   if (from_) {
-    auto [timetable, surplus, warnings] = read_answer(*given, true);
-    say_each(warnings);
-    if (!surplus.empty()) say("these rows of the earlier timetable are left out:");
-    say_list(surplus, 10);
-    old_ = std::move(timetable);
+    auto earlier = read_answer(*given, true);
+    say_each(earlier.warnings);
+    old_ = std::move(earlier.timetable);
+    other_changes_ = std::move(earlier.changes.empty() ? earlier.surplus : earlier.changes);
   }
   if (calendars_ && !settings_.plan) make_folder(*calendars_);
   return search(output);
 }
 
+void SchedulingCommand::read_inputs() {
+  try {
+    read(*open(file_, command_->get_name() == "exams" ? "enrolments" : "lessons"));
+  } catch (const EncodingError& error) {
+    if (encoding_) throw;
+    throw Error(
+        fmt::format("{}, or give --encoding windows-1252 or --encoding utf-16", error.what()));
+  }
+  sources_.warn_of_unread_sheets(file_);
+  if (!calendars_) return;
+  term_ = calendar_term();
+  earlier_calendars_ = read_calendars(*calendars_);
+}
+
 std::string SchedulingCommand::cost_label(timetable::Cost cost) const {
   const Json value = stated(cost);
   return value.is_number_float() ? fmt::format("{:.4f}", value.get<double>()) : value.dump();
-}
-
-std::string SchedulingCommand::title() const {
-  return title_.value_or(problem().noun == "exam" ? "Exam timetable" : "Timetable");
 }
 
 Json SchedulingCommand::score_fields(const timetable::Score& score) const {
@@ -115,8 +130,8 @@ Exit SchedulingCommand::check(Lines& lines, Output& output) {
   const auto given = read_answer(lines, false);
   say_each(given.warnings);
   const auto score = timetable::score(problem(), given.timetable, given.surplus);
-  if (score.hard_violations == 0) hand_out({title(), given.timetable, score});
-  if (score.hard_violations > 0 && (output_ || calendars_))
+  if (score.hard_violations == 0) hand_out(handout_of(given.timetable, score));
+  if (score.hard_violations > 0 && (!outputs_.empty() || calendars_))
     say("nothing is written for a timetable that is not valid");
   const Exit exit = report_check(settings_, score.faults, "valid: cost " + cost_label(score.cost),
                                  output, score_fields(score));
@@ -163,46 +178,12 @@ Exit SchedulingCommand::search(Output& output) {
   return traced(settings_, view, timetable::model(problem()), request.options, run);
 }
 
-/// The folder is the record of what was handed out. Without it, the timetable that was repaired
-/// gives the UIDs, but not how often it had been repaired before.
-Calendars SchedulingCommand::revised_calendars(const timetable::Timetable& answer) const {
-  Calendars revised = calendars(answer, *term_);
-  if (!old_ || !earlier_calendars_.empty()) {
-    revise(revised, earlier_calendars_);
-    return revised;
-  }
-  revise(revised, calendars(*old_, *term_));
-  outrank_earlier_versions(revised);
-  say(*calendars_ +
-      " has no earlier calendars, so every entry is marked as revised; write into their folder to "
-      "mark only what has changed");
-  return revised;
-}
-
-/// A partial timetable never replaces a file, and gets no calendars.
-void SchedulingCommand::hand_out(const timetable::detail::Handout& handout) {
-  FileSet files;
-  if (output_) {
-    std::filesystem::path path = *output_;
-    if (std::error_code unknown; handout.partial != nullptr && is_regular_file(path, unknown)) {
-      path.replace_extension(".partial" + path.extension().string());
-      say(fmt::format("{} is kept; the partial timetable goes to {}", *output_, path.string()));
-    }
-    const bool as_page = output_ends_with(".html") || output_ends_with(".htm");
-    files.add(path, as_page ? page(handout) : text(handout.timetable, handout.partial));
-  }
-  if (calendars_ && handout.partial == nullptr) {
-    make_folder(*calendars_);
-    for (const auto& [name, calendar] : revised_calendars(handout.timetable))
-      files.add(std::filesystem::path(*calendars_) / name, icalendar(calendar));
-  }
-  files.commit();
-}
-
 Json SchedulingCommand::answer_fields(const timetable::Result& result) const {
   Json answer = Json::object();
   if (!result.reason.sentence.empty())
-    answer = {{"reason", result.reason.sentence}, {"clashing_rules", result.reason.rules}};
+    answer = {{"reason", result.reason.sentence},
+              {"clashing_rules", result.reason.rules},
+              {"next_step", next_step(result.reason, problem().noun)}};
   if (!result.timetable && !result.partial) return answer;
   const auto& places = result.timetable ? *result.timetable : result.partial->timetable;
   answer = score_fields(result.score);
@@ -215,17 +196,26 @@ Json SchedulingCommand::answer_fields(const timetable::Result& result) const {
   const auto where = [&](const std::optional<timetable::Placement>& place) {
     return place ? place_fields(*place) : Json();
   };
-  Json list = Json::array();
-  for (timetable::Index event = 0; event < places.size(); ++event) {
-    if (places[event]) list.push_back(about(event, where(places[event])));
+  const auto listed = [&](const timetable::Timetable& all) {
+    Json list = Json::array();
+    for (timetable::Index event = 0; event < all.size(); ++event) {
+      if (all[event]) list.push_back(about(event, where(all[event])));
+    }
+    return list;
+  };
+  answer["timetable"] = listed(places);
+  if (const auto& offered = result.compromise) {
+    answer["relaxed"] = {{"rules", offered->rules},
+                         {"faults", offered->faults},
+                         {"timetable", listed(offered->timetable)}};
   }
-  answer["timetable"] = std::move(list);
   if (result.partial) {
     answer.update({{"partial", true}, {"unplaced", Json::array()}});
     for (const auto& [event, obstacles] : result.partial->unplaced)
       answer["unplaced"].push_back(about(event, {{"obstacles", obstacles}}));
   }
   if (!old_) return answer;
+  answer["changes"] = other_changes_;
   answer["moves"] = Json::array();
   for (const auto& [event, from, to] : timetable::detail::moves(problem(), *old_, places))
     answer["moves"].push_back(about(event, {{"from", where(from)}, {"to", where(to)}}));
@@ -238,21 +228,27 @@ Exit SchedulingCommand::print(const timetable::Result& result, Output& output) {
                                        : partial != nullptr ? &partial->timetable
                                                             : nullptr;
   std::vector<std::string> changes;
-  if (places != nullptr && old_) {
-    for (const auto& move : timetable::detail::moves(problem(), *old_, *places))
-      changes.push_back(move_sentence(problem(), move));
+  if (places != nullptr) {
+    auto handout = handout_of(*places, result.score);
+    handout.partial = partial;
+    hand_out(handout);
+    changes = std::move(handout.changes);
   }
-  if (places != nullptr) hand_out({title(), *places, result.score, partial, changes});
   if (settings_.json) {
     output.write(json_line(result.status, answer_fields(result), result.stats));
-  } else if (places != nullptr && !output_) {
-    output.write(text(*places, partial));
+  } else if (places != nullptr && prints_) {
+    output.write(text(*places, partial, {}));
   }
   output.flush();
   report_stats(settings_, result.stats);
   if (result.status == csp::Status::unknown) {
     const Exit exit = report_stopped(settings_, result.stats, "a valid timetable was found");
     if (partial != nullptr) say_partial(problem(), result);
+    if (partial != nullptr && old_) say_changes(changes, other_changes_.size());
+    if (result.compromise) offer(*result.compromise);
+    say(fmt::format(
+        "next: give it longer with --time-limit, or give {} a weight so that it is only a wish",
+        result.compromise ? "each of those rules" : "a hard rule"));
     return exit;
   }
   if (!result.timetable) {
@@ -260,8 +256,7 @@ Exit SchedulingCommand::print(const timetable::Result& result, Output& output) {
     return Exit::negative;
   }
   if (settings_.json) return Exit::answered;
-  if (old_) say(counted(std::ssize(changes), "move"));
-  say_list(changes);
+  if (old_) say_changes(changes, other_changes_.size());
   say(summary_ + "cost " + cost_label(result.score.cost) +
       (result.status == csp::Status::optimal ? ", optimal" : ""));
   return Exit::answered;

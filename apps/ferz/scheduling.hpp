@@ -1,9 +1,9 @@
 #pragma once
 
-#include <list>
-
 #include "apps/ferz/progress.hpp"
 #include "apps/ferz/report.hpp"
+#include "apps/ferz/table_sources.hpp"
+#include "problems/common/detail/output.hpp"
 #include "problems/timetable/detail/calendars.hpp"
 #include "problems/timetable/detail/pages.hpp"
 
@@ -19,13 +19,16 @@ class SchedulingCommand {
  protected:
   void add_common_flags(CLI::App& command, const char* about_file);
 
-  /// The lines of a file that an option names, or null. They last as long as the command.
-  Lines* open(const std::optional<std::string>& path);
+  /// The table that an option names, or else the sheet of that name in the main workbook, or null.
+  /// Its lines last as long as the command.
+  Lines* open(const std::optional<std::string>& path, std::string_view sheet);
   /// The first line that is not blank, which stays unread.
   static std::string first_words(Lines& lines);
   /// Throws Error if one of these options was given.
   void refuse(const std::vector<std::string>& options, std::string_view format) const;
-  [[nodiscard]] bool output_ends_with(std::string_view extension) const;
+  [[nodiscard]] bool has_output(std::string_view extension) const;
+  /// When each period of a day starts and ends, if the user has said so.
+  [[nodiscard]] std::vector<std::pair<int, int>> bells(std::optional<int> periods) const;
   /// From the options, with this many periods a day of so many minutes unless those say otherwise.
   /// It tells the user what it has assumed, unless the files have dates or times of their own.
   [[nodiscard]] timetable::detail::Term term(std::optional<int> periods, int minutes,
@@ -41,7 +44,15 @@ class SchedulingCommand {
   /// Whether the format can say that a timetable is partial.
   [[nodiscard]] virtual bool shows_partial() const = 0;
   [[nodiscard]] virtual std::string text(const timetable::Timetable& answer,
-                                         const timetable::Partial* partial) const = 0;
+                                         const timetable::Partial* partial,
+                                         std::string_view extension) const = 0;
+  [[nodiscard]] virtual std::vector<workbook::Tab> tabs(
+      const timetable::detail::Handout& handout) const = 0;
+  [[nodiscard]] virtual std::vector<workbook::Tab> blank_tabs() const = 0;
+  /// Adds the outputs that only this command has, for a valid timetable.
+  virtual void add_lists(const timetable::Timetable& /*answer*/, FileSet& /*files*/) const {}
+  /// The times of a day's periods, if the timetable does not have its own.
+  [[nodiscard]] virtual std::vector<std::string> times() const { return {}; }
   [[nodiscard]] virtual std::string page(const timetable::detail::Handout& handout) const = 0;
   /// Throws Error now if the calendars could not be made later.
   [[nodiscard]] virtual timetable::detail::Term calendar_term() const = 0;
@@ -56,6 +67,8 @@ class SchedulingCommand {
   std::string file_;
   std::optional<std::string> rooms_;
   std::optional<std::string> rules_;
+  std::vector<std::string> times_;
+  TableSources sources_;
   /// What a format adds to the JSON, and says before the cost.
   Json extra_fields_ = Json::object();
   std::string summary_;
@@ -64,7 +77,16 @@ class SchedulingCommand {
   Exit check(Lines& lines, Output& output);
   Exit search(Output& output);
   Exit print(const timetable::Result& result, Output& output);
+  Exit write_template() const;
+  void read_inputs();
+  [[nodiscard]] timetable::detail::Handout handout_of(const timetable::Timetable& answer,
+                                                      const timetable::Score& score) const;
+  [[nodiscard]] std::string contents(const std::string& path,
+                                     const timetable::detail::Handout& handout) const;
+  /// The name with a word before its ending, which is no input's.
+  [[nodiscard]] std::string beside(const std::string& path, std::string_view word) const;
   void hand_out(const timetable::detail::Handout& handout);
+  void offer(const timetable::Compromise& compromise) const;
   [[nodiscard]] Calendars revised_calendars(const timetable::Timetable& answer) const;
   [[nodiscard]] Json answer_fields(const timetable::Result& result) const;
   [[nodiscard]] Json score_fields(const timetable::Score& score) const;
@@ -74,18 +96,21 @@ class SchedulingCommand {
   CLI::App* command_ = nullptr;
   Settings settings_;
   bool first_valid_ = false;
-  std::optional<std::string> output_;
+  std::vector<std::string> outputs_;
+  /// Whether the timetable goes to standard output.
+  bool prints_ = false;
+  std::optional<std::string> template_;
+  std::optional<std::string> encoding_;
   std::optional<std::string> check_;
   std::optional<std::string> from_;
   std::optional<std::string> calendars_;
   std::optional<std::string> title_;
   std::optional<std::string> start_date_;
   std::optional<std::string> time_zone_;
-  std::vector<std::string> times_;
   int weeks_ = 12;
-  std::list<Input> files_;
-  bool standard_input_taken_ = false;
+  /// The timetable of --from, and what has changed since it other than times and rooms.
   std::optional<timetable::Timetable> old_;
+  std::vector<std::string> other_changes_;
   std::optional<timetable::detail::Term> term_;
   Calendars earlier_calendars_;
   /// Reading counts against the time limit.

@@ -1,8 +1,9 @@
 // The options of the scheduling commands, and the files and dates that they name.
 
+#include <algorithm>
+
 #include "apps/ferz/scheduling.hpp"
 #include "problems/common/detail/text.hpp"
-#include "problems/timetable/detail/fet.hpp"
 
 namespace ferz::cli {
 namespace {
@@ -31,16 +32,27 @@ Date first_day_of(const std::optional<std::string>& text) {
 
 void SchedulingCommand::add_common_flags(CLI::App& command, const char* about_file) {
   command_ = &command;
-  OutputKind output{"CSV (.csv) or a page (.html)", {".csv", ".html", ".htm"}, "--from", true};
+  OutputKind output{"CSV (.csv), a page (.html) or a workbook (.xlsx)",
+                    {".csv", ".html", ".htm", ".xlsx"},
+                    "--from",
+                    true};
   if (command.get_name() == "timetable") {
-    output.formats = "CSV (.csv), a page (.html), or a FET file (.fet) for one that it read";
+    output.formats =
+        "CSV (.csv), a page (.html), a workbook (.xlsx), or a FET file (.fet) for one that it read";
     output.endings.emplace_back(".fet");
   }
-  reads(command.add_option("FILE", file_, about_file))->required()->type_name("");
-  reads(command.add_option("--rooms", rooms_, "A CSV file with the columns room, seats, kind"))
+  auto* file = reads(command.add_option("FILE", file_, about_file))->type_name("");
+  writes(command.add_option("--template", template_,
+                            "Only write a workbook to fill in, with examples"),
+         {"a workbook (.xlsx)", {".xlsx"}})
+      ->excludes(file);
+  reads(command.add_option("--rooms", rooms_, "A table with the columns room, seats, kind"))
       ->type_name("FILE");
-  reads(command.add_option("--rules", rules_, "A CSV file with a rule in each row"))
+  reads(command.add_option("--rules", rules_, "A table with a rule in each row"))
       ->type_name("FILE");
+  add_text(command, "--encoding", encoding_,
+           "Of the CSV files, such as windows-1252 or utf-16 (default: utf-8)")
+      ->type_name("NAME");
   auto* from =
       reads(command.add_option("--from", from_,
                                "Repair this earlier timetable with as few moves as can be"))
@@ -49,9 +61,10 @@ void SchedulingCommand::add_common_flags(CLI::App& command, const char* about_fi
       command.add_flag("--first-valid", first_valid_, "Stop at the first valid timetable");
   auto* check =
       reads(command.add_option("--check", check_, "Score the timetable in a file, rule by rule"));
-  writes(command.add_option("--output", output_,
-                            "Write the timetable to this file; as a page if it ends in .html"),
-         std::move(output));
+  writes(command.add_option("--output", outputs_,
+                            "Write the timetable as .csv, .html or .xlsx; it may be repeated"),
+         std::move(output))
+      ->allow_extra_args(false);
   command.add_option("--title", title_, "The title of the page")->type_name("TEXT");
   auto* calendars =
       fills(command.add_option("--calendars", calendars_,
@@ -65,8 +78,8 @@ void SchedulingCommand::add_common_flags(CLI::App& command, const char* about_fi
       .add_option("--times", times_, "The times of a day's periods: 08:30-09:15,09:20-10:05,...")
       ->type_name("LIST")
       ->delimiter(',')
-      ->allow_extra_args(false)
-      ->needs(calendars);
+      ->allow_extra_args(false);
+  if (command.get_name() != "timetable") command.get_option("--times")->needs(calendars);
   add_text(command, "--timezone", time_zone_,
            "The calendars' zone, such as Europe/London (default: where they are opened)")
       ->type_name("ZONE")
@@ -79,16 +92,8 @@ void SchedulingCommand::add_common_flags(CLI::App& command, const char* about_fi
   check->type_name("FILE")->excludes(first, from, command.get_option("--trace"));
 }
 
-Lines* SchedulingCommand::open(const std::optional<std::string>& path) {
-  if (!path) return nullptr;
-  if (path == "-" && std::exchange(standard_input_taken_, true))
-    throw Error("only one file can be standard input");
-  for (const std::string_view workbook : {".xlsx", ".xls", ".ods", ".numbers"}) {
-    if (lower_case(*path).ends_with(workbook))
-      throw Error(*path + ": this is a workbook; save the sheet as 'CSV UTF-8'");
-  }
-  // A FET file may be one line.
-  return &files_.emplace_back(*path).lines(timetable::detail::FetSchool::max_bytes);
+Lines* SchedulingCommand::open(const std::optional<std::string>& path, std::string_view sheet) {
+  return path ? &sources_.open(*path, sheet, encoding_) : sources_.further_sheet(file_, sheet);
 }
 
 std::string SchedulingCommand::first_words(Lines& lines) {
@@ -106,25 +111,31 @@ void SchedulingCommand::refuse(const std::vector<std::string>& options,
   }
 }
 
-bool SchedulingCommand::output_ends_with(std::string_view extension) const {
-  return output_ && lower_case(*output_).ends_with(extension);
+bool SchedulingCommand::has_output(std::string_view extension) const {
+  return std::ranges::any_of(
+      outputs_, [&](const auto& path) { return lower_case(path).ends_with(extension); });
+}
+
+std::vector<std::pair<int, int>> SchedulingCommand::bells(std::optional<int> periods) const {
+  const char* source = command_->count("--times") > 0 ? "--times" : "the sheet 'times'";
+  std::vector<std::pair<int, int>> all;
+  for (const std::string& text : times_) {
+    const auto bell = bell_of(text);
+    if (!all.empty() && bell.first < all.back().second)
+      throw Error(fmt::format("in {}, {} starts before the period before it has ended", source,
+                              quote(text)));
+    all.push_back(bell);
+  }
+  if (!times_.empty() && periods && std::ssize(times_) != *periods)
+    throw Error(
+        fmt::format("{} has {} times, and a day has {} periods", source, times_.size(), *periods));
+  return all;
 }
 
 timetable::detail::Term SchedulingCommand::term(std::optional<int> periods, int minutes, bool dated,
                                                 bool timed) const {
-  timetable::detail::Term term{first_day_of(start_date_), weeks_};
+  timetable::detail::Term term{first_day_of(start_date_), weeks_, bells(periods)};
   if (time_zone_) check_time_zone(term.zone = *time_zone_);
-  for (const std::string& text : times_) {
-    if (const auto bell = bell_of(text);
-        term.bells.empty() || term.bells.back().second <= bell.first) {
-      term.bells.push_back(bell);
-    } else {
-      throw Error("in --times, " + quote(text) + " starts before the period before it has ended");
-    }
-  }
-  if (!times_.empty() && periods && std::ssize(times_) != *periods)
-    throw Error(
-        fmt::format("--times has {} times, and a day has {} periods", times_.size(), *periods));
   minutes = std::max(std::min(minutes, 15 * 60 / periods.value_or(1)), 1);
   for (int i = 0; times_.empty() && i < periods.value_or(1); ++i)
     term.bells.emplace_back(9 * 60 + i * minutes, 9 * 60 + (i + 1) * minutes);

@@ -27,7 +27,8 @@ class ZoneWords {
       words_.push_back(0);
     }
     const Value height = rule.grid.band_rows;
-    words_[at] |= detail::low_rows(length) << rule.grid.row(cell) % height & detail::low_rows(height);
+    words_[at] |=
+        detail::low_rows(length) << rule.grid.row(cell) % height & detail::low_rows(height);
   }
 
   /// Afterwards it is empty.
@@ -50,7 +51,8 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
     detail::ByVariable<Member>::Entries entries;
     for (std::uint32_t g = 0; g < rule.groups.size(); ++g) {
       const PieceGroup& group = rule.groups[g];
-      for (const Piece& piece : group.pieces) entries.push_back({piece.var.index(), {g, piece.length}});
+      for (const Piece& piece : group.pieces)
+        entries.push_back({piece.var.index(), {g, piece.length}});
       // A window has the number of its first band. The last few of a group stay empty.
       for (Value band = 0; band < rule.grid.bands; ++band) add_part(group.weight);
     }
@@ -104,8 +106,8 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
     if (!rule_.counts(from)) return true;
     const Cost leaving = count(var, from, -1);
     for (Value row = 0; row < rule_.grid.rows(); ++row) {
-      deltas[row] +=
-          static_cast<float>(leaving + entering(var, rule_.grid.cell(row, rule_.grid.column(from))));
+      deltas[row] += static_cast<float>(
+          leaving + entering(var, rule_.grid.cell(row, rule_.grid.column(from))));
     }
     count(var, from, 1);
     return true;

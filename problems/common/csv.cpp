@@ -75,7 +75,8 @@ const std::string& Record::operator[](std::string_view column) const {
 
 const std::string& Record::text(std::string_view column) const {
   const std::string& cell = (*this)[column];
-  if (cell.empty()) throw error_in(column, fmt::format("this row needs something in the column '{}'", column));
+  if (cell.empty())
+    throw error_in(column, fmt::format("this row needs something in the column '{}'", column));
   return cell;
 }
 
@@ -90,8 +91,8 @@ int Record::integer(std::string_view column, int least, int most, std::optional<
   const auto value = scientific || parse_integer(digits) ? parse_number(digits) : std::nullopt;
   if (value && *value >= least && *value <= most && *value == std::floor(*value))
     return static_cast<int>(*value);
-  throw error_in(column, fmt::format("'{}' must be a whole number from {} to {}, not {}", column, least, most,
-                          quote(text(column))));
+  throw error_in(column, fmt::format("'{}' must be a whole number from {} to {}, not {}", column,
+                                     least, most, quote(text(column))));
 }
 
 Error Record::error_in(std::string_view column, std::string_view message) const {
@@ -103,7 +104,9 @@ Error Record::error_in(std::string_view column, std::string_view message) const 
 }
 
 Error Record::error_at(std::string_view text, std::string_view message) const {
-  const auto holds_it = [&](const auto& cell) { return cell.second.find(text) != std::string::npos; };
+  const auto holds_it = [&](const auto& cell) {
+    return cell.second.find(text) != std::string::npos;
+  };
   if (std::ranges::count_if(cells_, holds_it) != 1) return error(message);
   return error_in(std::ranges::find_if(cells_, holds_it)->first, message);
 }
@@ -279,7 +282,8 @@ const Record* Sheet::next() {
       if (cell.size() > max_bytes_[i])
         throw record_.error(fmt::format("a cell has at most {} bytes", max_bytes_[i]));
       if (!is_utf8(cell))
-        throw EncodingError(record_.file_, record_.line_, "this is not UTF-8 text; save the file as 'CSV UTF-8'");
+        throw EncodingError(record_.file_, record_.line_,
+                            "this is not UTF-8 text; save the file as 'CSV UTF-8'");
       is_blank = is_blank && cell.empty();
       is_header = is_header && heading_key(cell) == header_[*positions_[i]];
     }

@@ -45,7 +45,8 @@ bool Lines::refill() {
   ++end_;
   end_ += static_cast<std::size_t>(input_.readsome(&buffer_[end_], read_size - 1));
   if (std::memchr(&buffer_[scanned_], 0, end_ - scanned_) != nullptr) {
-    throw EncodingError(name_ + ": holds zero bytes, so it is not UTF-8 text; save it as UTF-8 or CSV");
+    throw EncodingError(name_ +
+                        ": holds zero bytes, so it is not UTF-8 text; save it as UTF-8 or CSV");
   }
   return true;
 }

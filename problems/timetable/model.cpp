@@ -147,4 +147,21 @@ std::vector<csp::Choice> detail::choices_of(const Problem& problem, const csp::M
   return choices;
 }
 
+std::optional<Timetable> detail::searched_locally(const Problem& problem, const Timetable& start,
+                                                  const csp::Budget& budget, csp::Options options,
+                                                  bool stay_near_start) {
+  try {
+    const double began = budget.seconds();
+    const csp::Model stated = model_of_valid(problem, ConflictGraph(problem, budget), budget);
+    options.method = csp::Method::local;
+    options.limits = left_for_search(budget, budget.seconds() - began);
+    const auto found = csp::solve(
+        stated, options,
+        {.start = choices_of(problem, stated, start), .stay_near_start = stay_near_start});
+    return found.solution ? std::optional(timetable_of(problem, *found.solution)) : std::nullopt;
+  } catch (const Interrupted&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace ferz::timetable

@@ -8,9 +8,9 @@
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/blocks.hpp"
 #include "problems/timetable/detail/lesson_rules.hpp"
-#include "problems/timetable/detail/week.hpp"
 #include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
+#include "problems/timetable/detail/week.hpp"
 #include "problems/timetable/detail/words.hpp"
 
 namespace ferz::timetable {
@@ -21,7 +21,8 @@ class LessonReader {
   explicit LessonReader(const SchoolWeek& week) {
     if (week.cycle < 1 || week.cycle > SchoolWeek::max_cycle)
       throw Error(fmt::format("a cycle has 1 to {} weeks", SchoolWeek::max_cycle));
-    if (week.periods.empty() || (week.periods.size() > 1 && week.periods.size() != week.days.size())) {
+    if (week.periods.empty() ||
+        (week.periods.size() > 1 && week.periods.size() != week.days.size())) {
       throw Error(fmt::format("there are {} days, and numbers of periods for {}", week.days.size(),
                               week.periods.size()));
     }
@@ -52,9 +53,9 @@ class LessonReader {
                  {{"length"}},
                  {{"room", "rooms"}},
                  {{"students", "size"}},
-{{"block"}},
-{{"per_cycle", "percycle", "periods_per_cycle"}},
-{{"week"}}},
+                 {{"block"}},
+                 {{"per_cycle", "percycle", "periods_per_cycle"}},
+                 {{"week"}}},
                 &school_.warnings);
     std::vector<Record> records;
     while (const Record* record = sheet.next()) {
@@ -99,12 +100,14 @@ class LessonReader {
   [[nodiscard]] std::map<std::optional<int>, int> weekly_loads(const Record& record) const {
     const bool by_cycle = !record["per_cycle"].empty();
     if (curriculum_.weeks == 1 && (by_cycle || !record["week"].empty())) {
-      throw record.error_in(by_cycle ? "per_cycle" : "week",
-                            "'per_cycle' and 'week' need a cycle of several weeks, as --cycle 2 gives");
+      throw record.error_in(
+          by_cycle ? "per_cycle" : "week",
+          "'per_cycle' and 'week' need a cycle of several weeks, as --cycle 2 gives");
     }
     if (by_cycle && !record["per_week"].empty())
       throw record.error_in("per_cycle", "a row has 'per_week' or 'per_cycle', and not both");
-    const int periods = record.integer(by_cycle ? "per_cycle" : "per_week", 0, Problem::max_periods);
+    const int periods =
+        record.integer(by_cycle ? "per_cycle" : "per_week", 0, Problem::max_periods);
     if (!record["week"].empty()) {
       const auto week = detail::week_named(record["week"], curriculum_.weeks);
       if (week) return {{week, periods}};
@@ -135,8 +138,10 @@ class LessonReader {
     const int length = record.integer("length", 1, Problem::max_periods, 1);
     if (periods == 0) return false;
     if (length > periods)
-      throw record.error_in("per_week", fmt::format(
-          "'per_week' counts periods, so it cannot be less than the length of {}", length));
+      throw record.error_in(
+          "per_week",
+          fmt::format("'per_week' counts periods, so it cannot be less than the length of {}",
+                      length));
     if (record["teacher"].empty() && record["class"].empty())
       throw record.error("a lesson needs a teacher or a class");
     auto& entry = curriculum_.entries.emplace_back();

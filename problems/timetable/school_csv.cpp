@@ -8,6 +8,7 @@
 #include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/relabel.hpp"
+#include "problems/timetable/detail/tables.hpp"
 #include "problems/timetable/detail/week.hpp"
 #include "problems/timetable/detail/words.hpp"
 #include "problems/timetable/school.hpp"
@@ -114,6 +115,24 @@ class SchoolCsvReader {
     return room_numbers_.at(rooms_[rooms_.known(record, name)]);
   }
 
+  void note_new_teacher(const Record& record, const Lesson& lesson) {
+    if (!outdated_ || names_key(record["teacher"]) == names_key(lesson.teachers)) return;
+    const auto named = [](const std::string& teachers) {
+      return teachers.empty() ? "nobody" : teachers;
+    };
+    auto sentence = fmt::format("{} is now taught by {}, in place of {}",
+                                detail::lesson_name(lesson.subject, lesson.classes, ""),
+                                named(lesson.teachers), named(record["teacher"]));
+    if (std::ranges::count(given_.changes, sentence) == 0)
+      given_.changes.push_back(std::move(sentence));
+  }
+
+  /// A row that has no lesson, and what is wrong with it.
+  void pass_over(const std::string& origin, const std::string& lesson, const std::string& fault) {
+    given_.surplus.push_back(fmt::format("{}: {}", origin, fault));
+    if (outdated_) given_.changes.push_back(fmt::format("{} is dropped ({})", lesson, origin));
+  }
+
   void add_row(const Record& record) {
     if (record["day"].empty() && record["period"].empty()) return;
     const auto day = week_.day(record.text("day"));
@@ -121,12 +140,14 @@ class SchoolCsvReader {
     const int hour = record.integer("period", 1, outdated_ ? INT32_MAX : problem_.periods_per_day);
     Group* group = group_for(record);
     if (group == nullptr || !day || hour > problem_.periods_per_day) {
-      given_.surplus.push_back(
-          fmt::format("{}: there is no such {} as {} at {} {}", record.origin(),
-                      group == nullptr ? "lesson" : "time for a lesson",
-                      detail::lesson_name(record["subject"], record["class"], record["teacher"]),
-                      record["day"], hour));
+      const auto lesson = fmt::format(
+          "{} at {} {}", detail::lesson_name(record["subject"], record["class"], record["teacher"]),
+          record["day"], hour);
+      pass_over(record.origin(), lesson,
+                fmt::format("there is no such {} as {}",
+                            group == nullptr ? "lesson" : "time for a lesson", lesson));
     } else {
+      note_new_teacher(record, school_.lessons[group->events[0]]);
       group->slots.push_back(
           {{*day * problem_.periods_per_day + hour - 1, room_of(record)}, record.origin()});
     }
@@ -174,9 +195,9 @@ class SchoolCsvReader {
                                     ? "is one period too many"
                                     : fmt::format("is not part of {} periods in a row in one room",
                                                   problem_.events[*lacking].length);
-      given_.surplus.push_back(fmt::format("{}: {} at {} {}", slot.origin,
-                                           problem_.events[group.events[0]].name,
-                                           period_name(problem_, slot.place.period), fault));
+      const std::string lesson =
+          problem_.events[group.events[0]].name + " at " + period_name(problem_, slot.place.period);
+      pass_over(slot.origin, lesson, fmt::format("{} {}", lesson, fault));
     }
   }
 
@@ -196,12 +217,14 @@ class SchoolCsvReader {
 
 }  // namespace
 
-std::string school_csv(const School& school, const Timetable& timetable, const Partial* partial) {
+std::vector<Row> detail::school_rows(const School& school, const Timetable& timetable,
+                                     const Partial* partial) {
   const Problem& problem = school.problem;
+  std::vector<Row> rows;
   const auto line = [&](Row row, const std::string& id, const std::string& unplaced) {
     if (has_lesson_ids(school)) row.push_back(id);
     if (partial != nullptr) row.push_back(unplaced);
-    return csv_line(row);
+    rows.push_back(std::move(row));
   };
   std::vector<std::pair<int, Index>> taught;
   for (Index event = 0; event < timetable.size(); ++event) {
@@ -209,23 +232,25 @@ std::string school_csv(const School& school, const Timetable& timetable, const P
       taught.emplace_back(timetable[event]->period + i, event);
   }
   std::sort(taught.begin(), taught.end());
-  std::string text =
-      line({"day", "period", "subject", "teacher", "class", "room"}, "id", "unplaced");
+  line({"day", "period", "subject", "teacher", "class", "room"}, "id", "unplaced");
   for (const auto& [event, obstacles] :
        partial != nullptr ? std::span(partial->unplaced) : std::span<const Partial::Unplaced>()) {
     const Lesson& lesson = school.lessons[event];
-    text +=
-        line({"", "", lesson.subject, lesson.teachers, lesson.classes, ""}, lesson.id, obstacles);
+    line({"", "", lesson.subject, lesson.teachers, lesson.classes, ""}, lesson.id, obstacles);
   }
   for (const auto& [period, event] : taught) {
     const Lesson& lesson = school.lessons[event];
     const auto room = timetable[event]->room;
-    text += line({problem.day_names[period / problem.periods_per_day],
-                  std::to_string(period % problem.periods_per_day + 1), lesson.subject,
-                  lesson.teachers, lesson.classes, room ? problem.rooms[*room] : ""},
-                 lesson.id, "");
+    line({problem.day_names[period / problem.periods_per_day],
+          std::to_string(period % problem.periods_per_day + 1), lesson.subject, lesson.teachers,
+          lesson.classes, room ? problem.rooms[*room] : ""},
+         lesson.id, "");
   }
-  return text;
+  return rows;
+}
+
+std::string school_csv(const School& school, const Timetable& timetable, const Partial* partial) {
+  return detail::csv_text(detail::school_rows(school, timetable, partial));
 }
 
 Given read_school_csv(Lines& lines, const School& school, bool outdated) {

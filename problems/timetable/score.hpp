@@ -39,6 +39,8 @@ struct Given {
   std::vector<std::string> surplus;
   /// About what the file holds and was not read.
   std::vector<std::string> warnings;
+  /// Of an outdated file: what differs by now, other than times and rooms.
+  std::vector<std::string> changes;
 };
 
 /// Scores a timetable of a valid problem. Each surplus entry is a violation of placement. Throws

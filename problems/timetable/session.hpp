@@ -19,13 +19,33 @@ struct Sitting {
   std::optional<int> length;
 };
 
-/// An exam session. Its events are the exams, and its resources the students.
+/// Someone who is known by a number or a code.
+struct Student {
+  std::string id;
+  std::string name;
+};
+
+/// Someone who watches over exams.
+struct Invigilator {
+  std::string name;
+  /// By period, or empty.
+  std::vector<bool> away;
+  int most_duties = INT32_MAX;
+};
+
+/// An exam session. Its resources are the students. Its events are the exams, or their parts where
+/// one is split over rooms or some students have extra time.
 struct Session {
   Problem problem;
   /// In order of time.
   std::vector<Sitting> sittings;
   /// By exam: its length in minutes, or 0 if that is not known. It may be empty.
   std::vector<int> minutes;
+  /// By resource, or empty if the students have no ids beside their names.
+  std::vector<Student> students;
+  std::vector<Invigilator> invigilators;
+  /// A room has an invigilator for each so many students, or fewer.
+  int students_per_invigilator = 30;
 };
 
 /// The files of a session, as `docs/reference/timetables.md` describes them. Only the enrolments
@@ -35,6 +55,7 @@ struct SessionFiles {
   Lines* periods = nullptr;
   Lines* rooms = nullptr;
   Lines* rules = nullptr;
+  Lines* invigilators = nullptr;
 };
 
 /// What the files say, from which a session of any length can be made. All throw Error with the

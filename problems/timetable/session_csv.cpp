@@ -5,21 +5,22 @@
 #include "problems/common/csv.hpp"
 #include "problems/common/detail/names.hpp"
 #include "problems/common/detail/text.hpp"
+#include "problems/timetable/detail/tables.hpp"
 #include "problems/timetable/session.hpp"
 
 namespace ferz::timetable {
 
-std::string session_csv(const Session& session, const Timetable& timetable,
-                        const Partial* partial) {
+std::vector<Row> detail::session_rows(const Session& session, const Timetable& timetable,
+                                      const Partial* partial) {
   const Problem& problem = session.problem;
+  std::vector<Row> rows;
   const auto line = [&](Row row, const std::string& unplaced) {
     if (partial != nullptr) row.push_back(unplaced);
-    return csv_line(row);
+    rows.push_back(std::move(row));
   };
-  std::string text = line({"exam", "period", "room"}, "unplaced");
+  line({"exam", "period", "room"}, "unplaced");
   for (std::size_t i = 0; partial != nullptr && i < partial->unplaced.size(); ++i) {
-    text += line({problem.events[partial->unplaced[i].event].name, "", ""},
-                 partial->unplaced[i].obstacles);
+    line({problem.events[partial->unplaced[i].event].name, "", ""}, partial->unplaced[i].obstacles);
   }
   std::vector<std::vector<Index>> by_period(problem.periods());
   for (Index exam = 0; exam < timetable.size(); ++exam) {
@@ -28,10 +29,15 @@ std::string session_csv(const Session& session, const Timetable& timetable,
   for (const Sitting& sitting : session.sittings) {
     for (const Index exam : by_period[sitting.period]) {
       const auto room = timetable[exam]->room;
-      text += line({problem.events[exam].name, sitting.name, room ? problem.rooms[*room] : ""}, "");
+      line({problem.events[exam].name, sitting.name, room ? problem.rooms[*room] : ""}, "");
     }
   }
-  return text;
+  return rows;
+}
+
+std::string session_csv(const Session& session, const Timetable& timetable,
+                        const Partial* partial) {
+  return detail::csv_text(detail::session_rows(session, timetable, partial));
 }
 
 Given read_session_csv(Lines& lines, const Session& session, bool outdated) {
@@ -69,6 +75,7 @@ Given read_session_csv(Lines& lines, const Session& session, bool outdated) {
                                           quote((*record)["period"])));
     }
   }
+  if (outdated) given.changes = given.surplus;
   return given;
 }
 

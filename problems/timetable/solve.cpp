@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/compromise.hpp"
 #include "problems/timetable/detail/diagnosis.hpp"
 #include "problems/timetable/detail/modelling.hpp"
 #include "problems/timetable/detail/moves.hpp"
@@ -90,6 +91,8 @@ class Scheduler {
       if (request_.options.method != csp::Method::local)
         clash = diagnosis_.around(*nearest, proof_steps);
       proof_steps = std::min<std::uint64_t>(2 * proof_steps, 1ULL << 40);
+      // The turns double, so one ends between a quarter of the time and a half.
+      if (!clash && limits.time && budget_.share_spent() > 0.25) seek_compromise(*nearest);
       return !clash;
     };
     const auto answer = csp::solve(whole, options_for(whole, limits), local);
@@ -105,9 +108,21 @@ class Scheduler {
       result_.status = csp::Status::infeasible;
       result_.reason = clash ? std::move(*clash) : diagnosis_.of_whole();
     } else {
-      give_partial(nearest.value_or(request_.from.value_or(Timetable(problem_.events.size()))),
+      if (nearest && !limits.time) seek_compromise(*nearest);
+      give_partial(request_.from.value_or(nearest.value_or(Timetable(problem_.events.size()))),
                    csp::Budget(with_grace()));
     }
+  }
+
+  /// Once, for a tenth of the limits.
+  void seek_compromise(const Timetable& nearest) {
+    if (!request_.wants_partial || std::exchange(sought_compromise_, true)) return;
+    const csp::Limits& whole = request_.options.limits;
+    if (budget_.stopped() || (!whole.time && !whole.steps)) return;
+    csp::Options options = request_.options;
+    if (whole.time) options.limits.time = std::min(*whole.time / 10, *budget_.left().time);
+    if (whole.steps) options.limits.steps = *whole.steps / 10;
+    compromise_ = detail::compromise_from(problem_, request_.from.value_or(nearest), options);
   }
 
   /// Limits that end a little after the run's. If it is cancelled, the grace counts from now.
@@ -120,12 +135,23 @@ class Scheduler {
 
   void give_partial(const Timetable& nearest, const csp::Budget& budget) {
     if (!request_.wants_partial) return;
-    result_.partial = detail::partial_from(problem_, nearest, request_.options.seed, budget);
+    if (compromise_ && compromise_->rules.empty()) return give_valid(compromise_->timetable);
+    result_.partial = detail::partial_from(problem_, nearest, request_.from.has_value(),
+                                           request_.options.seed, budget);
     result_.score = score(problem_, result_.partial->timetable);
-    if (result_.score.hard_violations > 0) return;
-    // The last repair has found what the search did not.
+    if (result_.score.hard_violations > 0) {
+      result_.compromise = std::move(compromise_);
+    } else {
+      give_valid(std::exchange(result_.partial, std::nullopt)->timetable);
+    }
+  }
+
+  /// For one that a last repair has found, where the search did not.
+  void give_valid(const Timetable& timetable) {
+    result_.score = score(problem_, timetable);
+    if (result_.score.hard_violations > 0) throw std::logic_error("a repair is not valid");
     result_.status = csp::Status::solved;
-    result_.timetable = std::exchange(result_.partial, std::nullopt)->timetable;
+    result_.timetable = timetable;
   }
 
   csp::Options options_for(const csp::Model& whole, const csp::Limits& limits) {
@@ -147,6 +173,8 @@ class Scheduler {
   csp::Budget budget_;
   double next_report_ = 0;
   detail::Diagnosis diagnosis_;
+  bool sought_compromise_ = false;
+  std::optional<Compromise> compromise_;
   Result result_;
 };
 

@@ -31,6 +31,14 @@ struct Partial {
   std::vector<std::string> faults;
 };
 
+/// A complete timetable without clashes that breaks a few hard rules.
+struct Compromise {
+  Timetable timetable;
+  /// The labels of those rules, and sentences about where they are broken.
+  std::vector<std::string> rules;
+  std::vector<std::string> faults;
+};
+
 /// What `solve` has found.
 struct Result {
   csp::Status status = csp::Status::unknown;
@@ -43,6 +51,8 @@ struct Result {
   /// When the status is `infeasible`.
   Reason reason;
   csp::Stats stats;
+  /// Beside a partial timetable, if one was found.
+  std::optional<Compromise> compromise;
 };
 
 /// What `solve` is asked for.
@@ -56,7 +66,8 @@ struct Request {
   std::optional<Timetable> from;
   /// Without `from`: where the search begins, if this is not empty.
   Timetable start;
-  /// Whether to make a partial timetable if a limit comes before a valid one.
+  /// Whether to make a partial timetable if a limit comes before a valid one. A search that is
+  /// stuck then also gives a tenth of its limit to a compromise.
   bool wants_partial = false;
   /// Hears the best cost so far, a few times a second at most.
   std::function<void(Cost)> on_progress;

@@ -17,7 +17,7 @@ export default [
   },
   {
     // The page's scripts share one scope, and it is tsc that sees them all at once.
-    files: ['apps/lab/page/*.js'],
+    files: ['apps/lab/page/*.js', 'problems/timetable/detail/page.js'],
     languageOptions: { sourceType: 'script' },
     rules: { strict: ['error', 'global'], 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
   },

@@ -8,7 +8,8 @@ namespace ferz::timetable::detail {
 namespace {
 
 /// `rules` gives the rule that ties an event, if any does.
-void keep_one_option(const Problem& problem, const std::map<Index, std::size_t>& rules, Resource& cohort) {
+void keep_one_option(const Problem& problem, const std::map<Index, std::size_t>& rules,
+                     Resource& cohort) {
   std::map<std::size_t, Index> longest;
   for (const Index event : cohort.events) {
     const auto rule = rules.find(event);
@@ -23,7 +24,8 @@ void keep_one_option(const Problem& problem, const std::map<Index, std::size_t>&
 
 }  // namespace
 
-void tie_blocks(const Curriculum& curriculum, const std::vector<Record>& records, Problem& problem) {
+void tie_blocks(const Curriculum& curriculum, const std::vector<Record>& records,
+                Problem& problem) {
   std::map<Index, std::size_t> first_entries;
   std::map<std::pair<Index, std::optional<int>>, std::vector<std::vector<Index>>> options;
   for (std::size_t i = 0; i < records.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "problems/common/detail/names.hpp"
 #include "problems/common/error.hpp"
+#include "problems/timetable/detail/invigilation.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/moves.hpp"
 
@@ -170,6 +171,7 @@ Calendars session_calendars(const Session& session, const Timetable& timetable, 
   maker.add("all", {all});
   maker.add("room", room_users(problem, timetable));
   maker.add("student", problem.resources);
+  maker.add("invigilator", watched_exams(session, timetable));
   return std::move(maker.calendars);
 }
 

@@ -27,8 +27,9 @@ std::vector<Date> first_dates(const std::vector<std::string>& days, Date first_d
 /// term needs a bell for each period.
 Calendars school_calendars(const School& school, const Timetable& timetable, const Term& term);
 
-/// One for the whole session, and one for each room and student. Sittings without a date are on the
-/// working days from the term's first, a bell each. Those without a start have the bells too.
+/// One for the whole session, and one for each room, student and invigilator. Sittings without a
+/// date are on the working days from the term's first, a bell each. Those without a start have the
+/// bells too.
 Calendars session_calendars(const Session& session, const Timetable& timetable, const Term& term);
 
 }  // namespace ferz::timetable::detail

@@ -89,9 +89,9 @@ Curriculum::Courses courses_of(const Curriculum::Entries& entries) {
   Curriculum::Courses courses;
   for (const auto* entry : entries) {
     const bool by_teacher = entry->classes.empty() || entry->block;
-    auto& events = courses[{entry->subject, entry->classes,
-                            by_teacher ? entry->teachers : std::vector<Index>(), entry->block,
-                            entry->week}];
+    auto& events =
+        courses[{entry->subject, entry->classes,
+                 by_teacher ? entry->teachers : std::vector<Index>(), entry->block, entry->week}];
     events.insert(events.end(), entry->events.begin(), entry->events.end());
   }
   return courses;

@@ -54,7 +54,8 @@ auto with_formula(Tally::Of of, int threshold, const auto& use) {
         return day.count(~day.since(day.busy) & day.until(day.busy) & ~day.marked);
       });
     case Of::long_runs:
-      return use([=](const auto& day) { return day.count(run_ends(day, day.busy, threshold + 1)); });
+      return use(
+          [=](const auto& day) { return day.count(run_ends(day, day.busy, threshold + 1)); });
     case Of::shortfall:
       return use([=](const auto& day) {
         return day.most(day.number(threshold) - day.count(day.busy), day.number(0));

@@ -39,6 +39,11 @@ std::vector<std::string> origins(const Problem& problem, const std::vector<Index
   return list;
 }
 
+bool is_tie(const Rule& rule) {
+  const auto* pairing = std::get_if<Pairing>(&rule.what);
+  return !rule.weight && pairing != nullptr && pairing->is == Pairing::Is::same_start;
+}
+
 bool only_worsens(const Rule& rule) {
   if (const auto* tally = std::get_if<Tally>(&rule.what)) return never_falls(*tally);
   if (const auto* variety = std::get_if<Variety>(&rule.what)) return variety->least == 0;

@@ -14,6 +14,9 @@ std::vector<std::string> labels(const Problem& problem);
 /// The different origins of these events.
 std::vector<std::string> origins(const Problem& problem, const std::vector<Index>& events);
 
+/// Whether it is a hard rule that its events start together, as the options of a block do.
+bool is_tie(const Rule& rule);
+
 /// Whether the rule, once broken, stays broken whatever other events are placed.
 bool only_worsens(const Rule& rule);
 

@@ -40,7 +40,8 @@ std::vector<bool> LessonMaker::when(const RuleRow& row) const {
 
 std::vector<bool> LessonMaker::when_if_given(const RuleRow& row) const {
   const Record& record = row.record();
-  return (record["when"] + record["day"] + record["period"]).empty() ? std::vector<bool>() : when(row);
+  return (record["when"] + record["day"] + record["period"]).empty() ? std::vector<bool>()
+                                                                     : when(row);
 }
 
 void LessonMaker::add_times(const RuleRow& row, bool within) {
@@ -97,8 +98,9 @@ void LessonMaker::house_the_rest() {
     }
   }
   for (auto& [free_rooms, events] : by_free_rooms) {
-    problem_.rules.push_back({"ordinary rooms", 1, kept_in_rooms(std::move(events), free_rooms),
-                              "by default, a lesson that asks for no room leaves special ones free"});
+    problem_.rules.push_back(
+        {"ordinary rooms", 1, kept_in_rooms(std::move(events), free_rooms),
+         "by default, a lesson that asks for no room leaves special ones free"});
   }
 }
 
@@ -144,8 +146,7 @@ void LessonMaker::spread_the_rest() {
     }
     if (count <= days + 1 || problem_.periods_per_day > 64) continue;
     problem_.rules.emplace_back(blank).what =
-        Tally{problem_.events[events[0]].name, events, Tally::Of::starts,
-              (count - 1) / days + 1};
+        Tally{problem_.events[events[0]].name, events, Tally::Of::starts, (count - 1) / days + 1};
   }
 }
 
@@ -178,8 +179,7 @@ void LessonMaker::add_pins(const RuleRow& row) {
     if (record["room"].empty()) continue;
     if (std::none_of(events.begin(), events.end(),
                      [&](Index e) { return problem_.events[e].needs_room; })) {
-      throw record.error(
-          "these lessons take no room; give them one in the lessons, or by a rule");
+      throw record.error("these lessons take no room; give them one in the lessons, or by a rule");
     }
     auto others = curriculum_.rooms.named(record, "room");
     others.flip();
@@ -232,7 +232,8 @@ std::vector<Index> LessonMaker::people(const RuleRow& row, Whom whom) const {
 
 const Resource& LessonMaker::with_all_options(Index person) const {
   const std::size_t teachers = curriculum_.teachers.size();
-  return person < teachers ? problem_.resources[person] : curriculum_.classes.cohorts()[person - teachers];
+  return person < teachers ? problem_.resources[person]
+                           : curriculum_.classes.cohorts()[person - teachers];
 }
 
 std::vector<Resource> LessonMaker::lessons_of(const RuleRow& row, Index person) const {
@@ -275,7 +276,8 @@ void LessonMaker::add_tally(const RuleRow& row, const Tally& blank, Whom whom) {
 void LessonMaker::add_site_tally(const RuleRow& row, const Tally& blank) {
   if (problem_.sites.empty()) {
     throw row.record().error(fmt::format(
-        "the rule '{}' needs rooms at two or more sites: give the rooms a column 'site'", row.kind()));
+        "the rule '{}' needs rooms at two or more sites: give the rooms a column 'site'",
+        row.kind()));
   }
   // Where a class goes for a block depends on what each student takes.
   for (const Index person : people(row, Whom::everyone)) {

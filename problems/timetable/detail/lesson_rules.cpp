@@ -30,29 +30,37 @@ std::vector<LessonRule> placing_rules() {
   const auto within = [](LessonMaker& maker, const RuleRow& row) { maker.add_times(row, true); };
   const auto outside = [](LessonMaker& maker, const RuleRow& row) { maker.add_times(row, false); };
   return {
-      {{"unavailable", times, "No such lesson is at `when`. With `room`: none is in that room then"},
-       outside, 0},
+      {{"unavailable", times,
+        "No such lesson is at `when`. With `room`: none is in that room then"},
+       outside,
+       0},
       {{"break", "teacher class when day period",
         "No lesson is at `when`, for everyone unless a teacher or class is named"},
-       outside, 0},
-      {{"allowed", times, "The lessons are within `when`. With `room`: that room is used only then"},
-       within, 0},
+       outside,
+       0},
+      {{"allowed", times,
+        "The lessons are within `when`. With `room`: that room is used only then"},
+       within,
+       0},
       {{"preferred", times, "As `allowed`, but a wish", true}, within, 0},
       {{"pinned", times,
         "The subject has a lesson in each period of `when`, and in `room` if given. Rows of a "
         "timetable can be pasted as pins"},
        &LessonMaker::add_pins},
       {{"rooms", rooms,
-        "The lessons are in `room`. Unless it names a subject, it leaves out lessons that name their "
+        "The lessons are in `room`. Unless it names a subject, it leaves out lessons that name "
+        "their "
         "own"},
-       &LessonMaker::add_rooms, 0},
+       &LessonMaker::add_rooms,
+       0},
       {{"preferred rooms", rooms, "As `rooms`, but a wish", true}, &LessonMaker::add_rooms, 0},
       {{"days between", "teacher class subject value",
         "A class's lessons of a subject are at least `value` days apart (default 1: on different "
         "days)"},
        &LessonMaker::add_days_between},
       {{"same start", lessons,
-        "The subjects in `French+German` start together: the first lessons of each, the second, and "
+        "The subjects in `French+German` start together: the first lessons of each, the second, "
+        "and "
         "so on"},
        &LessonMaker::add_same_start},
       {{"consecutive", lessons,
@@ -83,7 +91,8 @@ std::vector<LessonRule> counting_rules() {
        none_by_value(Of::thin_days)},
       {{"most periods in a row", amount, "At most `value` periods without a pause"},
        none_by_value(Of::long_runs)},
-      {{"most days a week", amount, "Lessons on at most `value` days"}, at_most(Of::busy_days, week)},
+      {{"most days a week", amount, "Lessons on at most `value` days"},
+       at_most(Of::busy_days, week)},
       {{"most gaps a day", amount, "At most `value` gaps a day"}, at_most(Of::gaps, 1)},
       {{"most gaps a week", amount, "At most `value` gaps a week"}, at_most(Of::gaps, week)},
       {{"start early", amount,
@@ -94,15 +103,19 @@ std::vector<LessonRule> counting_rules() {
            maker.add_tally(row, tally, LessonMaker::Whom::classes);
        }},
       {{"lunch", timed,
-        "Each day has `value` free periods in a row (default 1) somewhere within `when`. They are no "
+        "Each day has `value` free periods in a row (default 1) somewhere within `when`. They are "
+        "no "
         "gap"},
-       &LessonMaker::add_lunch, 0},
+       &LessonMaker::add_lunch,
+       0},
       {{"travel", timed,
-        "`value` periods (default 1) lie between lessons at different sites. `when` may list periods "
+        "`value` periods (default 1) lie between lessons at different sites. `when` may list "
+        "periods "
         "that follow a pause which is long enough"},
        [](LessonMaker& maker, const RuleRow& row) {
-         maker.add_site_tally(
-             row, {.of = Of::hurried, .threshold = value_of(row, 1), .marked = maker.when_if_given(row)});
+         maker.add_site_tally(row, {.of = Of::hurried,
+                                    .threshold = value_of(row, 1),
+                                    .marked = maker.when_if_given(row)});
        }},
       {{"most site changes a day", "teacher class value", "At most `value` changes of site a day"},
        [](LessonMaker& maker, const RuleRow& row) {
@@ -141,7 +154,8 @@ void add_lesson_rules(Lines* rules, const Curriculum& curriculum, School& school
   compile(1);
   maker.spread_the_rest();
   if (!school.problem.sites.empty() && std::ranges::none_of(school.problem.rules, is_on_sites))
-    school.warnings.emplace_back("the rooms are at several sites, but no rule 'travel' leaves time to change");
+    school.warnings.emplace_back(
+        "the rooms are at several sites, but no rule 'travel' leaves time to change");
 }
 
 }  // namespace ferz::timetable::detail

@@ -11,7 +11,8 @@ std::vector<std::vector<Index>> twins(const Problem& problem) {
   std::vector<std::vector<Index>> groups;
   for (Index index = 0; index < problem.events.size(); ++index) {
     const Event& event = problem.events[index];
-    const auto [known, is_new] = positions.try_emplace({event.name, event.length, event.periods}, groups.size());
+    const auto [known, is_new] =
+        positions.try_emplace({event.name, event.length, event.periods}, groups.size());
     if (is_new) groups.emplace_back();
     groups[known->second].push_back(index);
   }

@@ -4,7 +4,8 @@
 
 namespace ferz::timetable::detail {
 
-// Events of one name and length with the same periods to choose from, such as the lessons of one row, stand in for each other.
+// Events of one name and length with the same periods to choose from, such as the lessons of one
+// row, stand in for each other.
 
 /// An event that has another period or room than before. A new one has no `from`.
 struct Move {

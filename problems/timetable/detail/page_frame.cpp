@@ -1,5 +1,9 @@
 #include "problems/timetable/detail/page_frame.hpp"
 
+#include <algorithm>
+#include <set>
+
+#include "problems/common/detail/names.hpp"
 #include "problems/common/svg.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -24,10 +28,18 @@ th { background: #eef0f3; }
 .week small { display: block; } .week small bdi { display: inline-block; }
 .week .break { background: #e3e5e8; }
 .small { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)); gap: 0 1.5rem; }
-section { break-inside: avoid; }
+section { break-inside: avoid; } section > button { float: inline-end; margin-top: 1.1rem; }
+.moved { outline: 2px solid #b84a00; outline-offset: -2px; } .moved em { color: #8a3700; font-size: smaller; }
+.week tbody th small { font-weight: normal; }
+.imprint { display: none; font-weight: normal; font-size: 10pt; float: inline-end; }
+#search { font: inherit; font-size: 16px; padding: .5rem; width: min(100%, 24rem); margin: .4rem .6rem .4rem 0; }
+.searching :is(nav, .notes), .searching .chapter:not(:has(section:not([hidden]))) { display: none; }
 @page { size: landscape; margin: 12mm; }
 @media print {
-  nav, .chapter > h2 { display: none; }
+  nav, .chapter > h2, button, #search, #found, header:not(:has(.partial)) { display: none; }
+  .imprint { display: block; } h3 { margin-top: 0; } .frame { zoom: var(--scale, 1); }
+  body:has(.alone) :is(header, .notes, section:not(.alone), .chapter:not(:has(.alone))) { display: none; }
+  body:has(.alone) :is(.chapter, section) { break-before: auto !important; }
   body { max-width: none; padding: 0; font-size: 10pt; }
   .chapter, .large section + section, .notes { break-before: page; }
   header + .chapter { break-before: auto; }
@@ -57,14 +69,43 @@ std::string partial_notice(const Problem& problem, const Handout& handout) {
          html_list(sentences) + "</div>\n";
 }
 
+std::string compromise_notice(const Handout& handout) {
+  return "<div class=\"partial\" role=\"alert\"><p><strong>This timetable breaks hard "
+         "rules.</strong></p>\n" +
+         html_list(handout.breaches) + "</div>\n";
+}
+
+/// A sheet's address comes from its name, so a link to it also suits the next version.
+std::vector<std::string> anchors_of(const Chapter& chapter) {
+  std::set<std::string> taken;
+  std::vector<std::string> anchors;
+  for (const PageSheet& sheet : chapter.sheets) {
+    std::string stem = folded(chapter.heading);
+    std::string name = folded(sheet.name);
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+    for (const std::string_view word : split(name)) stem += fmt::format("-{}", word);
+    std::string& anchor = anchors.emplace_back(stem);
+    for (int copy = 2; !taken.insert(anchor).second; ++copy)
+      anchor = fmt::format("{}--{}", stem, copy);
+    anchor = escape_xml(anchor);
+  }
+  return anchors;
+}
+
 std::string contents_list(const std::vector<Chapter>& chapters, bool changed) {
-  std::string html = "<nav>\n";
-  for (std::size_t c = 0; c < chapters.size(); ++c) {
-    const auto& sheets = chapters[c].sheets;
+  std::string html =
+      R"(<input id="search" type="search" placeholder="Find a name" aria-label="Find a name" hidden>)"
+      "<span id=\"found\" role=\"status\"></span>\n<nav>\n";
+  for (const Chapter& chapter : chapters) {
+    const auto& sheets = chapter.sheets;
     if (sheets.empty()) continue;
-    html += fmt::format("<p><a href=\"#c{}\"><strong>{}</strong></a>", c, chapters[c].heading);
-    for (std::size_t s = 0; s < sheets.size() && sheets.size() <= most_links; ++s)
-      html += fmt::format(" <a href=\"#c{}-{}\">{}</a>", c, s, page_text(sheets[s].first));
+    html += fmt::format("<p><a href=\"#{}\"><strong>{}</strong></a>", folded(chapter.heading),
+                        chapter.heading);
+    const auto anchors =
+        sheets.size() <= most_links ? anchors_of(chapter) : std::vector<std::string>();
+    for (std::size_t s = 0; s < anchors.size(); ++s)
+      html += fmt::format(" <a href=\"#{}\">{}</a>", anchors[s], page_text(sheets[s].name));
     html += "</p>\n";
   }
   html += R"(<p><a href="#wishes"><strong>Soft rules that were broken</strong></a>)";
@@ -85,17 +126,26 @@ std::string framed_page(const Problem& problem, const Handout& handout,
       "<title>{}{}</title>\n<style>{}</style>\n</head>\n<body>\n<header>\n<h1>{}</h1>\n",
       partial ? "Partial: " : "", escape_xml(handout.title), page_style, page_text(handout.title));
   if (partial) html += partial_notice(problem, handout);
+  if (!handout.breaches.empty()) html += compromise_notice(handout);
   html += contents_list(chapters, !handout.changes.empty()) + "</header>\n";
-  for (std::size_t c = 0; c < chapters.size(); ++c) {
-    const auto& [heading, sheets, small] = chapters[c];
+  const std::string imprint =
+      fmt::format("<span class=\"imprint\">{}{}</span>", page_text(handout.title),
+                  handout.date.empty() ? "" : ", " + handout.date);
+  const char* mark = partial                    ? " <span class=\"mark\">(partial)</span>"
+                     : handout.breaches.empty() ? ""
+                                                : " <span class=\"mark\">(breaks rules)</span>";
+  for (const Chapter& chapter : chapters) {
+    const auto& [heading, sheets, small] = chapter;
     if (sheets.empty()) continue;
-    html += fmt::format("<div class=\"chapter\" id=\"c{}\">\n<h2>{}</h2>\n<div class=\"{}\">\n", c,
-                        heading, small ? "small" : "large");
+    html += fmt::format("<div class=\"chapter\" id=\"{}\">\n<h2>{}</h2>\n<div class=\"{}\">\n",
+                        folded(heading), heading, small ? "small" : "large");
+    const auto anchors = anchors_of(chapter);
     for (std::size_t s = 0; s < sheets.size(); ++s) {
       html += fmt::format(
-          "<section id=\"c{}-{}\"><h3>{}{}</h3>\n<div class=\"frame\">{}</div></section>\n", c, s,
-          page_text(sheets[s].first), partial ? " <span class=\"mark\">(partial)</span>" : "",
-          sheets[s].second);
+          "<section id=\"{}\">{}<h3>{}{}</h3>\n<div class=\"frame\"{}>{}</div></section>\n",
+          anchors[s], imprint, page_text(sheets[s].name), mark,
+          sheets[s].scale < 1 ? fmt::format(" style=\"--scale:{:.2f}\"", sheets[s].scale) : "",
+          sheets[s].html);
     }
     html += "</div>\n</div>\n";
   }
@@ -106,7 +156,7 @@ std::string framed_page(const Problem& problem, const Handout& handout,
                                                 score.cost, html_list(score.blemishes));
   if (!handout.changes.empty())
     html += "<h2 id=\"changes\">Changes</h2>\n" + html_list(handout.changes);
-  return html + "</div>\n</body>\n</html>\n";
+  return html + fmt::format("</div>\n<script>{}</script>\n</body>\n</html>\n", page_script());
 }
 
 }  // namespace ferz::timetable::detail

@@ -6,6 +6,7 @@
 #include "problems/timetable/detail/breaches.hpp"
 #include "problems/timetable/detail/excerpt.hpp"
 #include "problems/timetable/detail/modelling.hpp"
+#include "problems/timetable/detail/moves.hpp"
 #include "problems/timetable/detail/places.hpp"
 #include "problems/timetable/detail/words.hpp"
 
@@ -95,19 +96,25 @@ class Obstacles {
 /// A timetable of the loosened problem near the given one, if there is time to find one.
 std::optional<Timetable> repaired(const Problem& loose, const Timetable& nearest,
                                   std::uint64_t seed, const csp::Budget& budget) {
-  try {
-    const double began = budget.seconds();
-    const csp::Model stated = model_of_valid(loose, ConflictGraph(loose, budget), budget);
-    csp::Options options{.method = csp::Method::local,
-                         .threads = 1,
-                         .limits = left_for_search(budget, budget.seconds() - began),
-                         .seed = seed};
-    options.limits.steps = 5000 + 3 * loose.events.size();
-    const auto found = csp::solve(
-        stated, options, {.start = choices_of(loose, stated, nearest), .stay_near_start = true});
-    return found.solution ? std::optional(timetable_of(loose, *found.solution)) : std::nullopt;
-  } catch (const Interrupted&) {
-    return std::nullopt;
+  csp::Limits limits = budget.left();
+  limits.steps = 5000 + 3 * loose.events.size();
+  if (budget.stopped()) return std::nullopt;
+  return searched_locally(loose, nearest, csp::Budget(limits), {.threads = 1, .seed = seed}, true);
+}
+
+/// An event that must start with one that is left out goes too, since only one of the options of a
+/// block keeps the class's other lessons away.
+void leave_out_together(const Problem& problem, Partial& partial) {
+  for (const Rule& rule : problem.rules) {
+    if (!is_tie(rule)) continue;
+    const auto& events = std::get<Pairing>(rule.what).events;
+    const auto absent =
+        std::ranges::find_if(events, [&](Index e) { return !partial.timetable[e]; });
+    for (const Index event : events) {
+      if (absent == events.end() || !std::exchange(partial.timetable[event], std::nullopt))
+        continue;
+      partial.unplaced.push_back({event, "it starts with " + problem.events[*absent].name});
+    }
   }
 }
 
@@ -129,16 +136,21 @@ void explain_unplaced(const Problem& loose, Partial& partial, const csp::Budget&
 
 }  // namespace
 
-Partial partial_from(const Problem& problem, const Timetable& nearest, std::uint64_t seed,
-                     const csp::Budget& budget) {
+Partial partial_from(const Problem& problem, const Timetable& nearest, bool is_in_use,
+                     std::uint64_t seed, const csp::Budget& budget) {
   const Problem loose = loosened(problem);
-  auto found = repaired(loose, nearest, seed, budget);
-  Partial partial{found ? std::move(*found) : without_culprits(loose, nearest)};
-  partial.faults = score(loose, partial.timetable).blemishes;
+  const Timetable sound = without_culprits(loose, nearest);
+  Problem anchored = loose;
+  // Placing an event is worth a few moves.
+  for (Rule& rule : is_in_use ? rules_against_moves(loose, nearest, 12) : std::vector<Rule>())
+    anchored.rules.push_back(std::move(rule));
+  Partial partial{repaired(anchored, is_in_use ? sound : nearest, seed, budget).value_or(sound)};
   for (Index event = 0; event < nearest.size(); ++event) {
     if (!partial.timetable[event]) partial.unplaced.push_back({event, "not looked into"});
   }
   explain_unplaced(loose, partial, budget);
+  leave_out_together(loose, partial);
+  partial.faults = score(loose, partial.timetable).blemishes;
   return partial;
 }
 

@@ -46,7 +46,8 @@ void narrow_by_pins(const Problem& problem, std::vector<Places>& all, const csp:
   std::map<std::vector<Index>, std::vector<bool>> pins;
   for (const Rule& rule : problem.rules) {
     const auto* tally = std::get_if<Tally>(&rule.what);
-    if (rule.weight || tally == nullptr || tally->of != Tally::Of::missed || tally->most > 0 || !tally->on_days.empty())
+    if (rule.weight || tally == nullptr || tally->of != Tally::Of::missed || tally->most > 0 ||
+        !tally->on_days.empty())
       continue;
     auto& pinned = pins.try_emplace(tally->events, problem.periods()).first->second;
     for (std::size_t p = 0; p < tally->marked.size(); ++p)

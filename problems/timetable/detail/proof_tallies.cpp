@@ -21,7 +21,8 @@ struct Gates {
   [[nodiscard]] csp::Atom constant(bool value) const { return truth == (value ? 1 : 0); }
 
   [[nodiscard]] csp::Atom any(std::vector<csp::Atom> atoms) const {
-    std::erase_if(atoms, [&](const csp::Atom& atom) { return atom.var == truth && !atom.holds(1); });
+    std::erase_if(atoms,
+                  [&](const csp::Atom& atom) { return atom.var == truth && !atom.holds(1); });
     if (atoms.size() < 2) return atoms.empty() ? constant(false) : atoms[0];
     if (std::ranges::count(atoms, truth, &csp::Atom::var) > 0) return constant(true);
     const csp::Atom result = model->bool_var() == 1;
@@ -116,7 +117,8 @@ struct ProofDay {
 
 }  // namespace
 
-ProofTallies::ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts, std::vector<csp::Var> rooms)
+ProofTallies::ProofTallies(const Problem& problem, csp::Model& model, std::vector<csp::Var> starts,
+                           std::vector<csp::Var> rooms)
     : problem_(problem),
       model_(model),
       starts_(std::move(starts)),
@@ -204,7 +206,8 @@ void ProofTallies::add(const Tally& rule, csp::Var on) {
       day.busy.atoms.push_back(flags[period] == 1);
       day.marked.atoms.push_back(gates.constant((measure.marked >> i & 1) != 0));
       day.pause.atoms.push_back(gates.constant((measure.pause >> i & 1) != 0));
-      for (std::size_t s = 0; s < sites.size(); ++s) day.sites[s].atoms.push_back(sites[s][period] == 1);
+      for (std::size_t s = 0; s < sites.size(); ++s)
+        day.sites[s].atoms.push_back(sites[s][period] == 1);
     }
     by_day[number] = with_formula(rule.of, rule.threshold,
                                   [&](auto formula) { return csp::Expression(formula(day)); });

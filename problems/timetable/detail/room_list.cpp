@@ -34,16 +34,19 @@ std::vector<bool> RoomList::named(const Record& record, std::string_view column)
 }
 
 RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
-  Sheet sheet(
-      lines,
-      {{{"room", "name", "rooms"}, true}, {{"seats", "capacity", "size"}}, {{"kind", "type"}}, {{"site", "building", "campus"}}},
-      &warnings);
+  Sheet sheet(lines,
+              {{{"room", "name", "rooms"}, true},
+               {{"seats", "capacity", "size"}},
+               {{"kind", "type"}},
+               {{"site", "building", "campus"}}},
+              &warnings);
   RoomList rooms;
   Names sites;
   std::string unsized;
   while (const Record* record = sheet.next()) {
     const std::string& name = record->text("room");
-    if (rooms.names.find(name)) throw record->error_in("room", "the room " + quote(name) + " is listed twice");
+    if (rooms.names.find(name))
+      throw record->error_in("room", "the room " + quote(name) + " is listed twice");
     rooms.add(*record, name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
     rooms.sites.push_back(sites.add((*record)["site"]));
     if ((*record)["seats"].empty() && unsized.empty())

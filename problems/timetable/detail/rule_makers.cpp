@@ -37,7 +37,8 @@ std::vector<Tally> week_by_week(Tally tally, int days, int weeks) {
   tally.days = days;
   std::vector<Tally> all(weeks, tally);
   for (int day = 0; day < days && weeks > 1; ++day) {
-    for (int week = 0; week < weeks; ++week) all[week].on_days.push_back(day * weeks / days == week);
+    for (int week = 0; week < weeks; ++week)
+      all[week].on_days.push_back(day * weeks / days == week);
   }
   return all;
 }

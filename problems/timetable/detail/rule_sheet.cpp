@@ -46,8 +46,8 @@ RuleRow::RuleRow(Record record, const std::vector<RuleKind>& kinds) : record_(st
   for (const auto& [column, cell] : record_.cells()) {
     if (cell.empty() || column == "rule" || column == "weight") continue;
     if (std::find(read.begin(), read.end(), column) == read.end()) {
-      throw record_.error_in(column,
-          fmt::format("the rule '{}' takes nothing in the column '{}'", kind->name, column));
+      throw record_.error_in(column, fmt::format("the rule '{}' takes nothing in the column '{}'",
+                                                 kind->name, column));
     }
     blank_.origin +=
         ", " + (column == "when" || column == "value" ? cell : fmt::format("{} {}", column, cell));
@@ -57,7 +57,8 @@ RuleRow::RuleRow(Record record, const std::vector<RuleKind>& kinds) : record_(st
     blank_.weight = 1;
   } else if (!weight.empty() && weight != "hard") {
     if (weight.find_first_of("0123456789") == std::string::npos)
-      throw record_.error_in("weight", "a weight is a number, 'hard' or empty, not " + quote(record_["weight"]));
+      throw record_.error_in(
+          "weight", "a weight is a number, 'hard' or empty, not " + quote(record_["weight"]));
     blank_.weight = record_.integer("weight", 0, max_rule_weight);
   }
 }

@@ -1,20 +1,23 @@
 #include <algorithm>
 
 #include "problems/common/detail/dates.hpp"
+#include "problems/timetable/detail/invigilation.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/page_frame.hpp"
+#include "problems/timetable/detail/tables.hpp"
 
 namespace ferz::timetable::detail {
 namespace {
 
 class ExamLists {
  public:
-  ExamLists(const Session& session, const Timetable& timetable)
+  ExamLists(const Session& session, const Handout& handout)
       : session_(session),
         problem_(session.problem),
-        timetable_(timetable),
+        handout_(handout),
+        timetable_(handout.timetable),
         sittings_(problem_.periods()),
-        students_(timetable.size()) {
+        students_(timetable_.size()) {
     for (const Sitting& sitting : session.sittings) sittings_[sitting.period] = &sitting;
     for (const Resource& student : problem_.resources) {
       for (const Index exam : student.events) ++students_[exam];
@@ -24,8 +27,8 @@ class ExamLists {
   [[nodiscard]] Chapter chapter(std::string heading, const std::vector<Resource>& owners,
                                 bool for_students) const {
     Chapter chapter{.heading = std::move(heading), .small = for_students};
-    for (const Resource& owner : owners)
-      chapter.sheets.emplace_back(owner.name, list(owner.events, !for_students));
+    for (const Index number : in_name_order(owners))
+      chapter.sheets.push_back({owners[number].name, list(owners[number].events, !for_students)});
     return chapter;
   }
 
@@ -57,8 +60,10 @@ class ExamLists {
         fmt::format("<table><thead><tr><th>When</th><th>Exam</th>{}{}</tr></thead><tbody>\n",
                     with_rooms ? "<th>Room</th>" : "", with_numbers ? "<th>Students</th>" : "");
     for (const Index exam : exams) {
-      html += fmt::format("<tr><td>{}</td><td>{}</td>", page_text(when(exam)),
-                          page_text(problem_.events[exam].name));
+      const bool moved = handout_.has_moved(exam);
+      html += fmt::format("<tr{}><td>{}</td><td>{}{}</td>", moved ? " class=\"moved\"" : "",
+                          page_text(when(exam)), page_text(problem_.events[exam].name),
+                          moved ? " <em>moved</em>" : "");
       const auto room = timetable_[exam] ? timetable_[exam]->room : std::nullopt;
       if (with_rooms) html += "<td>" + (room ? page_text(problem_.rooms[*room]) : "") + "</td>";
       if (with_numbers) html += fmt::format("<td>{}</td>", students_[exam]);
@@ -69,6 +74,7 @@ class ExamLists {
 
   const Session& session_;
   const Problem& problem_;
+  const Handout& handout_;
   const Timetable& timetable_;
   /// By period.
   std::vector<const Sitting*> sittings_;
@@ -78,12 +84,14 @@ class ExamLists {
 }  // namespace
 
 std::string session_page(const Session& session, const Handout& handout) {
-  const ExamLists lists(session, handout.timetable);
+  const ExamLists lists(session, handout);
   const Resource all{"All exams", every(handout.timetable.size())};
-  return framed_page(session.problem, handout,
-                     {lists.chapter("Session", {all}, false),
-                      lists.chapter("Rooms", room_users(session.problem, handout.timetable), false),
-                      lists.chapter("Students", session.problem.resources, true)});
+  return framed_page(
+      session.problem, handout,
+      {lists.chapter("Session", {all}, false),
+       lists.chapter("Rooms", room_users(session.problem, handout.timetable), false),
+       lists.chapter("Invigilators", watched_exams(session, handout.timetable), false),
+       lists.chapter("Students", session.problem.resources, true)});
 }
 
 }  // namespace ferz::timetable::detail

@@ -1,5 +1,7 @@
 #include "problems/timetable/detail/shortage.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -87,6 +89,18 @@ class Counter {
     return any;
   }
 
+  [[nodiscard]] std::optional<Lack> too_strict(const Tally& rule) const {
+    const bool daily = rule.of == Tally::Of::periods && rule.days == 1;
+    const bool weekly = rule.of == Tally::Of::busy_days && rule.days >= problem_.days;
+    if (!(daily || weekly) || !rule.on_days.empty() ||
+        common_resources(by_event_, rule.events).empty())
+      return std::nullopt;
+    return too_little_time(
+        rule.who, required(rule.events), daily ? rule.most : INT32_MAX,
+        weekly ? rule.most : INT32_MAX,
+        "with " + counted(rule.most, daily ? "period" : "day") + (daily ? " a day " : " a week "));
+  }
+
  private:
   [[nodiscard]] std::vector<Index> required(std::vector<Index> events) const {
     std::erase_if(events,
@@ -132,6 +146,9 @@ class Counter {
       return Lack{events, fmt::format("{} has {} and {}", resource.name, workload(events),
                                       counted(free, "free period"))};
     }
+    if (length(events) > std::ssize(events) && free > 0) {
+      if (auto lack = too_little_time(resource.name, events, INT32_MAX, INT32_MAX, "")) return lack;
+    }
     std::set<std::vector<bool>> seen;
     for (const Index event : events) {
       throw_if_stopped(budget_);
@@ -153,32 +170,42 @@ class Counter {
     return std::nullopt;
   }
 
-  /// The usable periods of each day, the most first.
-  [[nodiscard]] std::vector<Cost> by_day(const std::vector<Index>& events) const {
+  /// How many events of this length each day has time for, the most first.
+  [[nodiscard]] std::vector<Cost> by_day(const std::vector<Index>& events, int length) const {
     const auto periods = usable(events);
     std::vector<Cost> days(problem_.days);
-    for (int p = 0; p < problem_.periods(); ++p)
-      days[p / problem_.periods_per_day] += periods[p] ? 1 : 0;
+    for (int p = 0, run = 0; p < problem_.periods(); ++p) {
+      run = periods[p] ? (p % problem_.periods_per_day == 0 ? 0 : run) + 1 : 0;
+      if (run > 0 && run % length == 0) ++days[p / problem_.periods_per_day];
+    }
     std::sort(days.begin(), days.end(), std::greater());
     return days;
   }
 
-  [[nodiscard]] std::optional<Lack> too_strict(const Tally& rule) const {
-    const bool daily = rule.of == Tally::Of::periods && rule.days == 1;
-    const bool weekly = rule.of == Tally::Of::busy_days && rule.days >= problem_.days;
-    if (!(daily || weekly) || common_resources(by_event_, rule.events).empty()) return std::nullopt;
-    const auto events = required(rule.events);
-    const auto days = by_day(events);
-    Cost room = 0;
-    for (int day = 0; day < problem_.days; ++day) {
-      room += daily ? std::min<Cost>(days[day], rule.most) : day < rule.most ? days[day] : 0;
+  /// Counts single periods, and then stretches as long as each longer event. `limit` says what
+  /// allows only so many periods a day, on so many days.
+  [[nodiscard]] std::optional<Lack> too_little_time(const std::string& who,
+                                                    const std::vector<Index>& events,
+                                                    int most_periods, int most_days,
+                                                    const std::string& limit) const {
+    std::set<int> lengths{1};
+    for (const Index event : events) lengths.insert(problem_.events[event].length);
+    for (const int stretch : lengths) {
+      const auto days = by_day(events, stretch);
+      Cost room = 0;
+      for (int day = 0; day < std::min(most_days, problem_.days); ++day)
+        room += std::min<Cost>(days[day], most_periods / stretch);
+      Cost needed = 0;
+      for (const Index event : events) needed += problem_.events[event].length / stretch;
+      if (needed <= room) continue;
+      const std::string load = stretch == 1 ? workload(events)
+                               : stretch == 2
+                                   ? counted(needed, "double")
+                                   : fmt::format("{} runs of {} periods", needed, stretch);
+      return Lack{events, fmt::format("{} has {}, and {}there is time for only {}", who, load,
+                                      limit, room)};
     }
-    if (length(events) <= room) return std::nullopt;
-    return Lack{events, fmt::format("{} has {}, and with {} there is time for only {}", rule.who,
-                                    workload(events),
-                                    daily ? counted(rule.most, "period") + " a day"
-                                          : counted(rule.most, "day") + " a week",
-                                    room)};
+    return std::nullopt;
   }
 
   [[nodiscard]] std::optional<Lack> too_few_days(const Pairing& rule) const {
@@ -275,6 +302,38 @@ class Counter {
   std::vector<std::vector<bool>> usable_;
 };
 
+/// Whether the rule only keeps events out of the problem's breaks.
+bool is_break(const Problem& problem, const Rule& rule) {
+  const auto* preference = std::get_if<Preference>(&rule.what);
+  if (preference == nullptr || preference->periods.empty() || preference->events.empty() ||
+      problem.breaks.empty())
+    return false;
+  for (int start = 0; start < problem.periods(); ++start) {
+    if (preference->periods[start] > 0 &&
+        !touches(problem, preference->events[0], start, problem.breaks))
+      return false;
+  }
+  return preference->rooms.empty();
+}
+
+/// "; so it is for B and C", if the rules are too strict for others than those of the sentence.
+std::string fellows(const Problem& problem, const Counter& counter, const Reason& reason) {
+  constexpr std::size_t most_named = 20;
+  std::vector<std::string_view> names;
+  for (const Rule& rule : problem.rules) {
+    const auto* tally = std::get_if<Tally>(&rule.what);
+    if (rule.weight || tally == nullptr || std::ranges::count(reason.rules, rule.label()) == 0)
+      continue;
+    if (!reason.sentence.starts_with(tally->who + " has ") && counter.too_strict(*tally))
+      names.emplace_back(tally->who);
+  }
+  const std::size_t count = names.size();
+  if (count == 0) return {};
+  names.resize(std::min(count, most_named));
+  return fmt::format("; the time is also too short for {}{}", fmt::join(names, ", "),
+                     count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+}
+
 /// Leaves out one rule after another, as long as counting still shows a lack.
 Reason blame(const Problem& problem, const Lack& lack, const csp::Budget& budget) {
   Problem part = excerpt(problem, lack.events);
@@ -295,6 +354,8 @@ Reason blame(const Problem& problem, const Lack& lack, const csp::Budget& budget
     part = excerpt(problem, events);
   }
   std::vector<std::string> suspects = labels(part);
+  std::vector<Rule> breaks = part.rules;
+  std::erase_if(breaks, [&](const Rule& rule) { return !is_break(part, rule); });
   // Whole stretches of the list go first, since few rules are to blame.
   for (std::size_t stretch = suspects.size(); stretch > 0; stretch /= 2) {
     for (std::size_t first = 0; first < suspects.size();) {
@@ -312,7 +373,11 @@ Reason blame(const Problem& problem, const Lack& lack, const csp::Budget& budget
   }
   const auto smaller = Counter(part, budget).first();
   if (!smaller) return {lack.sentence};
-  return {smaller->sentence, std::move(suspects), origins(part, smaller->events)};
+  // A break is no free period, even where it is not to blame.
+  part.rules.insert(part.rules.end(), breaks.begin(), breaks.end());
+  const auto exact = Counter(part, budget).first();
+  return {(exact && exact->events == smaller->events ? exact : smaller)->sentence,
+          std::move(suspects), origins(part, smaller->events)};
 }
 
 /// The most events that can all clash with each other, going by how many each clashes with.
@@ -328,10 +393,13 @@ Cost clique_limit(const Problem& problem, const ConflictGraph& conflicts) {
 }  // namespace
 
 std::optional<Reason> shortage(const Problem& problem, const csp::Budget& budget) {
-  const auto lack = Counter(problem, budget).first();
+  const Counter counter(problem, budget);
+  const auto lack = counter.first();
   if (!lack) return std::nullopt;
   try {
-    return blame(problem, *lack, budget);
+    Reason reason = blame(problem, *lack, budget);
+    reason.sentence += fellows(problem, counter, reason);
+    return reason;
   } catch (const Interrupted&) {
     return Reason{lack->sentence, {}, origins(problem, lack->events)};
   }

@@ -30,13 +30,6 @@ std::vector<Date> dates_of(const std::vector<Record>& records) {
                   quote((*doubtful)["date"])));
 }
 
-std::optional<int> time_in(const Record& record, std::string_view column) {
-  const auto serial = parse_serial(record[column]);
-  const auto time = serial ? time_after_date(record[column]) : parse_time(record[column]);
-  if (time || record[column].empty()) return time;
-  throw record.error_in(column, quote(record[column]) + " is not a time such as 09:00");
-}
-
 Sitting sitting_of(const Record& record, Date date) {
   Sitting sitting{.name = record["period"], .date = date, .start = time_in(record, "start")};
   // A spreadsheet shows a plain date with the time 00:00.
@@ -130,6 +123,13 @@ class SittingFinder {
 };
 
 }  // namespace
+
+std::optional<int> time_in(const Record& record, std::string_view column) {
+  const auto serial = parse_serial(record[column]);
+  const auto time = serial ? time_after_date(record[column]) : parse_time(record[column]);
+  if (time || record[column].empty()) return time;
+  throw record.error_in(column, quote(record[column]) + " is not a time such as 09:00");
+}
 
 Diary read_diary(Lines& lines, std::vector<std::string>& warnings) {
   Sheet sheet(lines,

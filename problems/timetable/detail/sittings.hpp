@@ -22,6 +22,9 @@ struct Diary {
 /// Sittings named 1 to `count`, one after another.
 std::vector<Sitting> numbered_sittings(int count);
 
+/// The minutes since midnight, or nothing for an empty cell. Throws the record's Error.
+std::optional<int> time_in(const Record& record, std::string_view column);
+
 /// Reads a periods file. Each date from the first to the last is a day.
 Diary read_diary(Lines& lines, std::vector<std::string>& warnings);
 

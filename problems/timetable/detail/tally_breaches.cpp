@@ -17,13 +17,15 @@ Cost signs(std::string_view text, char sign) { return std::count(text.begin(), t
 /// One day of the rule's events.
 struct DrawnDay {
   std::string text;
-  /// By period: whether the rule marks it, whether it is for a pause, and the sites that are in use.
+  /// By period: whether the rule marks it, whether it is for a pause, and the sites that are in
+  /// use.
   std::vector<bool> marked;
   std::vector<bool> pause;
   std::vector<std::set<Index>> sites;
 };
 
-std::vector<DrawnDay> drawn_days(const Problem& problem, const Timetable& timetable, const Tally& rule) {
+std::vector<DrawnDay> drawn_days(const Problem& problem, const Timetable& timetable,
+                                 const Tally& rule) {
   const int length = problem.periods_per_day;
   std::vector<DrawnDay> days(problem.days);
   for (int period = 0; period < problem.periods(); ++period) {

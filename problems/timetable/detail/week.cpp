@@ -19,7 +19,8 @@ std::vector<std::string> cycle_days(const std::vector<std::string>& days, int we
 
 std::optional<int> week_named(std::string_view text, int weeks) {
   const std::string key = folded(text);
-  const std::string_view label = trim(std::string_view(key).substr(key.starts_with("week") ? 4 : 0));
+  const std::string_view label =
+      trim(std::string_view(key).substr(key.starts_with("week") ? 4 : 0));
   for (int week = 0; week < weeks && label.size() == 1; ++week) {
     if (label[0] == 'a' + week || label[0] == '1' + week) return week;
   }
@@ -96,7 +97,8 @@ std::vector<bool> Week::periods(const Record& record, std::string_view text) con
   std::vector<bool> marked(days_.size() * periods_per_day_);
   std::vector<bool> days(days_.size(), true);
   if (list_items(text).empty())
-    throw record.error_in("when", "this rule needs a time, such as 'Mon 1-3', in the column 'when'");
+    throw record.error_in("when",
+                          "this rule needs a time, such as 'Mon 1-3', in the column 'when'");
   for (const std::string_view item : list_items(text)) {
     std::optional<Span> numbers;
     // The days take as much of the item as they can, since their names may end in digits.
@@ -108,17 +110,19 @@ std::vector<bool> Week::periods(const Record& record, std::string_view text) con
     }
     if (!numbers) {
       const auto word = trim(item.substr(0, item.find_first_of("0123456789-")));
-      if (!word.empty() && marked_days(word).empty()) throw record.error_at(item, days_.complaint(word));
-      throw record.error_at(item, quote(item) +
-                         " is not a time such as 'Mon', 'Mon 3', 'Mon-Wed 1 to 3' or '4'");
+      if (!word.empty() && marked_days(word).empty())
+        throw record.error_at(item, days_.complaint(word));
+      throw record.error_at(
+          item, quote(item) + " is not a time such as 'Mon', 'Mon 3', 'Mon-Wed 1 to 3' or '4'");
     }
     if (parse_serial(item)) {
-      throw record.error_at(item, quote(item) +
-                         " is a spreadsheet's serial for a date; write '1 to 3' in place of '1-3'");
+      throw record.error_at(
+          item,
+          quote(item) + " is a spreadsheet's serial for a date; write '1 to 3' in place of '1-3'");
     }
     if (numbers->first < 1 || numbers->last > periods_per_day_) {
-      throw record.error_at(item,
-          fmt::format("in {}: the periods of a day are 1 to {}", quote(item), periods_per_day_));
+      throw record.error_at(item, fmt::format("in {}: the periods of a day are 1 to {}",
+                                              quote(item), periods_per_day_));
     }
     for (int day = 0; day < std::ssize(days); ++day) {
       if (!days[day]) continue;

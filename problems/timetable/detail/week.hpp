@@ -16,8 +16,8 @@ std::optional<int> week_named(std::string_view text, int weeks);
 /// Reads days and periods as people type them.
 class Week {
  public:
-  /// Throws Error if two days have one name. In a cycle of several `weeks`, the names are those that
-  /// `cycle_days` gives.
+  /// Throws Error if two days have one name. In a cycle of several `weeks`, the names are those
+  /// that `cycle_days` gives.
   Week(const std::vector<std::string>& days, int periods_per_day, int weeks = 1);
 
   /// By its name, or by one that only it starts like: "Monday" for "Mon", or the other way round.

@@ -242,7 +242,8 @@ TEST_CASE("search, proof and scorer measure a day alike", "[problems]") {
     const csp::Model model = tt::model(problem);
     const auto found = csp::solve(model, {.method = csp::Method::local}, {.audit = true});
     REQUIRE(model.cost(found.solution.value()) == amount);
-    for (tt::Cost most = std::max<tt::Cost>(amount - 1, 0); most <= amount && !timetable.empty(); ++most) {
+    for (tt::Cost most = std::max<tt::Cost>(amount - 1, 0); most <= amount && !timetable.empty();
+         ++most) {
       tally.most = static_cast<int>(most);
       problem.rules = {{"rule", {}, tally}};
       const auto reason = tt::detail::Diagnosis(problem, tt::detail::unlimited()).of_whole();
