@@ -13,8 +13,9 @@ namespace csp::detail::violation {
 
 inline constexpr std::uint32_t nobody = UINT32_MAX;
 
+/// The domain may be empty.
 inline Value nearest_in(Interval domain, Wide value) {
-  return static_cast<Value>(std::clamp<Wide>(value, domain.min, domain.max));
+  return static_cast<Value>(std::max<Wide>(std::min<Wide>(value, domain.max), domain.min));
 }
 
 /// A multiple of a variable, or of the truth of `var == value` or `var >= value`.
