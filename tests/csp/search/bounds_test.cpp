@@ -227,7 +227,8 @@ TEST_CASE("phases that bind a search leave room to prove that it has no solution
         {.threads = threads, .phases = {{{vars.begin(), vars.end()}}}, .deterministic = false});
   };
   // The least solution in the phase's order lets the first five people rest.
-  const auto first = roster(15, 1).solution.value().values();
+  const auto found = roster(15, 1);
+  const auto first = found.solution.value().values();
   CHECK(std::ranges::find(first, 1) - first.begin() == 5 * 15);
   CHECK(roster(12, 2).status == csp::Status::solved);
   if (!has_simplex()) return;
