@@ -67,7 +67,7 @@ Examples:
       if (format_ == Format::itc)
         fet_.school = timetable::detail::itc_school(timetable::read_itc(lines));
     }
-    for (const auto [start, end] : bells(problem().periods_per_day))
+    for (const auto& [start, end] : bells(problem().periods_per_day))
       spoken_times_.push_back(clock_time(start) + "\xe2\x80\x93" + clock_time(end));
   }
 

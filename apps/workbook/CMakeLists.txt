@@ -2,7 +2,7 @@
 find_package(PkgConfig QUIET)
 foreach(version 0.17 0.18 0.20 0.21)
   if(PKG_CONFIG_FOUND AND NOT WORKBOOKS_FOUND)
-    pkg_check_modules(WORKBOOKS QUIET IMPORTED_TARGET liborcus-${version}
+    pkg_check_modules(WORKBOOKS QUIET liborcus-${version}
                       liborcus-spreadsheet-model-${version} libzip xlsxwriter)
   endif()
 endforeach()
@@ -14,7 +14,9 @@ endif()
 add_library(ferz_workbook MODULE module.cpp reader.cpp writer.cpp)
 set_target_properties(ferz_workbook PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ferz)
 target_include_directories(ferz_workbook PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ferz_workbook PRIVATE PkgConfig::WORKBOOKS fmt::fmt)
+# An imported target would stop at a folder that orcus 0.17 names and does not have.
+target_include_directories(ferz_workbook SYSTEM PRIVATE ${WORKBOOKS_INCLUDE_DIRS})
+target_link_libraries(ferz_workbook PRIVATE ${WORKBOOKS_LINK_LIBRARIES} fmt::fmt)
 target_compile_options(ferz_workbook PRIVATE $<$<CONFIG:Release>:-O1>)
 # The command looks for it here, starting from its own place.
 install(TARGETS ferz_workbook DESTINATION ${CMAKE_INSTALL_BINDIR}/../lib/ferz)

@@ -100,7 +100,7 @@ TEST_CASE("a session is repaired, or told what is wrong with it", "[apps]") {
              ContainsSubstring("--per-day"));
   CHECK_THAT(session.refusal(session.with("pinned,A,,,,Mo")),
              ContainsSubstring("r.csv:2: there is no period 'Mo'; the nearest is 'Ma'"));
-  session.write("rooms.csv", "room,seats\nHall,2\nLoft,2\nTotal,4\n");
+  session.write("rooms.csv", "room,seats\nHall,2\nTotal,4\n");
   CHECK_THAT(session.run(session.with("")).err,
              ContainsSubstring("D [e.csv:6] needs 3 seats, and the largest room has 2"));
   session.write("p.csv", "date\n05/06/2027\n06/06/2027\n07/06/2027\n");
@@ -152,4 +152,48 @@ TEST_CASE("a saved session reads back without a warning, whatever its exams are 
   CHECK(shell.run("ferz exams e.csv --periods 3 --check -", partial.out).err.empty());
   CHECK(shell.run("sed '1s/$/,notes/' t.csv | ferz exams e.csv --check -").err ==
         "ferz: standard input:1: the column 'notes' is not read\n");
+}
+
+TEST_CASE("a large exam is split over rooms, and everyone gets a seat of their own", "[apps]") {
+  const ExamFolder session;
+  std::string enrolments = "id,name,exam,extra time\n";
+  for (int i = 1; i <= 9; ++i)
+    enrolments += fmt::format("{:03},N{},A,{}\n", i, i / 2, i == 9 ? "25%" : "");
+  session.write("e.csv", enrolments + "002,N1,B\n003,N1,C\n");
+  session.write("rooms.csv", "room,seats\nHall,5\nLoft,3\nNook,1\n");
+  const std::string command =
+      session.with("length,all,,,,,60\nsame time,B+C\nextra time rooms,,,,Nook");
+  session.output(command + "--output t.csv --output t.html --seating s.csv");
+  // The two who are called N1 are two students, so B and C can be at one time.
+  CHECK(session.output("grep ,A s.csv | cut -d, -f2- | sort") ==
+        "Hall,1,A (1 of 2),N0,001\nHall,2,A (1 of 2),N1,002\nHall,3,A (1 of 2),N1,003\nHall,4,A (1 "
+        "of 2),N2,004\n"
+        "Hall,5,A (1 of 2),N2,005\nLoft,1,A (2 of 2),N3,006\nLoft,2,A (2 of 2),N3,007\n"
+        "Loft,3,A (2 of 2),N4,008\nNook,1,A (+25%),N4,009\n");
+  CHECK(session.output("grep ^A t.csv | cut -d, -f2 | sort -u | wc -l") == "1\n");
+  CHECK_THAT(session.read("t.html"), ContainsSubstring("N4 (009)") && ContainsSubstring("10:15"));
+  CHECK_THAT(session.output(command + "--check t.csv"), StartsWith("valid"));
+  // With its extra quarter, the exam is longer than that period.
+  CHECK(session.run(session.with("length,all,,,,,60\npinned,A,,,,Fp")).status == 1);
+  CHECK_THAT(session.refusal(session.with("barred,,,N1,,Fa")),
+             ContainsSubstring("several students are called"));
+  CHECK(session.run(session.with("barred,,,N0+002,,Fa")).status == 0);
+  session.write("e.csv", enrolments + "009,N4,B,25\n");
+  CHECK_THAT(session.refusal(session.with("")), ContainsSubstring("e.csv:11: write extra time as"));
+}
+
+TEST_CASE("invigilators get even loads, within their limits", "[apps]") {
+  const ExamFolder session;
+  session.write("t.csv", "exam,period,room\nA,Fa,Hall\nB,Fp,Hall\nC,Ma,Nook\nD,Ta,Hall\n");
+  session.write("i.csv", "name,unavailable,most duties\nX\nY,\"Fp, Ma\"\nZ,,1\n");
+  const std::string duties = "--invigilators i.csv --check t.csv --duties d.csv";
+  const std::string loads = "tail -n +2 d.csv | cut -d, -f3 | sort | tr -d '\\n'";
+  session.output(session.with("invigilators,,,,,,2") + duties);
+  CHECK(session.output(loads) == "XXYYZ");
+  CHECK(session.output("grep -cE '^(Fp|Ma).*Y' d.csv || true") == "0\n");
+  session.write("i.csv", "name\nX\nY\n");
+  CHECK_THAT(session.run(session.with("invigilators,,,,,,1") + duties).err,
+             ContainsSubstring("no invigilator is left for 1 of 7 duties") &&
+                 ContainsSubstring("Ta, in Hall"));
+  CHECK(session.output(loads) == "XXXYYY");
 }

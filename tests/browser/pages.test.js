@@ -388,10 +388,10 @@ describe('timetables', () => {
 
   test('a school has a grid for each class, teacher and room, and prints one a sheet', () =>
     withPage(`${school} --steps 200000 --output`, async (page) => {
-      assert.deepEqual(await page.locator('#c0 h3').allInnerTexts(), ['7A', '7B', '8A']);
-      assert.equal(await page.locator('#c1 section').count(), 8);
-      assert.equal(await page.locator('#c0-1 td div').count(), 25);
-      assert.match(await page.locator('#c0-2 td').first().innerText(), /Music\s+T. Hazel/);
+      assert.deepEqual(await page.locator('#classes h3').allInnerTexts(), ['7A', '7B', '8A']);
+      assert.deepEqual((await texts(page, '#teachers h3')).map((name) => name[3]).join(''), 'ABCEFHLO');
+      assert.equal(await page.locator('#classes-7b td div').count(), 25);
+      assert.match(await page.locator('#classes-8a td').first().innerText(), /Music\s+T. Hazel/);
       assert.match(await page.locator('.notes').innerText(), /rules.csv:14: preferred rooms/);
       await page.getByRole('link', { name: 'T. Oak' }).click();
       assert.equal(await page.locator(':target h3').innerText(), 'T. Oak');
@@ -401,6 +401,27 @@ describe('timetables', () => {
       assert.equal(sheets?.length, (await page.locator('section').count()) + 1);
     }));
 
+  test('a crowded week prints alone on one sheet, with its name and the title', () => {
+    const rows = Array.from({ length: 6 }, (_, i) => `A subject of some length ${i},Teacher ${i},9A,40,All`);
+    writeFileSync(join(folder, 'crowded.csv'), ['subject,teacher,class,per_week,block', ...rows].join('\n'));
+    return withPage('timetable crowded.csv --periods 8 --first-valid --title Spring --output', async (page) => {
+      await page.evaluate('window.print = () => {}');
+      await page.locator('#classes-9a button').click();
+      if (inFirefox) return assert.equal(await page.locator('.alone h3').innerText(), '9A');
+      await page.emulateMedia({ media: 'print' });
+      assert.match(await page.locator('body').innerText(), /^Spring, \w+ \d+ \w+ \d{4}\s+9A\s/);
+      const sheets = (await page.pdf({ preferCSSPageSize: true })).toString('latin1').match(/\/Type \/Page\b/g);
+      assert.equal(sheets?.length, 1);
+    });
+  });
+
+  test('a search box finds a student on a phone', () =>
+    withPage(`${session} --first-valid --output`, async (page) => {
+      await page.fill('#search', 's17');
+      assert.deepEqual(await page.locator('section:visible h3').allInnerTexts(), ['S17']);
+      assert.equal(await page.locator('#students-s17').evaluate((one) => one.getBoundingClientRect().top < 400), true);
+    }, phone));
+
   test('a phone scrolls the grids, and not the page', () =>
     withPage(`${school} --first-valid --output`, async (page) => {
       assert.equal(await overflows(page), false);
@@ -408,8 +429,8 @@ describe('timetables', () => {
 
   test('a session has a list for each student', () =>
     withPage(`${session} --first-valid --output`, async (page) => {
-      assert.equal(await page.locator('#c2 section').count(), 30);
-      const first = await page.locator('#c2-0 tbody tr').first().innerText();
+      assert.equal(await page.locator('#students section').count(), 30);
+      const first = await page.locator('#students-s01 tbody tr').first().innerText();
       assert.match(first, /^Thu 6 May 2027, 09:00.11:00\s+Writing\s+Hall$/);
     }));
 

@@ -96,7 +96,7 @@ void Classes::close() {
     if (!entries_[group].is_group || name.find('/') == name.rfind('/')) continue;
     const std::size_t known = entries_.size();
     const Index split = entry_for(trim(std::string_view(name).substr(0, name.rfind('/'))));
-    if (split == known) entries_[split] = {.is_group = true, .is_split = true};
+    if (split == known) entries_[split].is_group = entries_[split].is_split = true;
     if (!entries_[split].is_split) continue;
     entries_[group].wholes.push_back(split);
     auto& cohorts = entries_[split].cohorts;

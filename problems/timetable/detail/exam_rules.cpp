@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "problems/common/detail/text.hpp"
 #include "problems/timetable/detail/limits.hpp"
 #include "problems/timetable/detail/lists.hpp"
 #include "problems/timetable/detail/rule_makers.hpp"

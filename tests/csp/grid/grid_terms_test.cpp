@@ -73,6 +73,17 @@ class GridDice {
       for (const csp::Var var : vars_) loads.push_back({var, roll(0, 3)});
       return csp::overflow_costs(grid_, loads, costs(grid_.columns));
     }
+    if (kind == 6) {
+      std::vector<std::optional<std::uint32_t>> zones(grid_.columns);
+      for (auto& zone : zones) zone = roll(0, 3) == 0 ? std::nullopt : std::optional(roll(0, 1));
+      const auto rows = [](std::span<const std::uint64_t> words) {
+        csp::Cost sum = 1;
+        for (const std::uint64_t word : words) sum += std::popcount(word);
+        return sum % 3;
+      };
+      return csp::zone_costs(grid_, zones, groups,
+                             {rows, [](auto words) { return std::ssize(words); }});
+    }
     const auto edges = [salt = roll(0, 1)](std::uint64_t rows) {
       return (std::popcount(rows ^ rows >> 1) + salt) % 3;
     };
@@ -168,7 +179,7 @@ TEST_CASE("each grid evaluator keeps up with its definition", "[csp]") {
     // Large models and tall bands take other paths than small ones.
     GridDice dice(vars, random, seed % 7 == 0 ? 64 : 4);
     const std::size_t size = seed % 41 == 1 ? 9000 : seed == 2 ? 66'000 : vars.size();
-    const auto term = dice.term(seed % 6);
+    const auto term = dice.term(seed % 7);
     check_evaluator([&](auto values) { return term->evaluator(values); },
                     [&](auto values, csp::Cost total) {
                       REQUIRE(total == term->cost(arguments_of(term->variables(), values)));
@@ -194,7 +205,7 @@ TEST_CASE("the grid constraints prune soundly", "[csp]") {
       Claim::domain));
   CHECK_NOTHROW(ferz::testing::check_propagator(
       [](auto vars, auto& random) {
-        return csp::forbid(GridDice(vars, random, 3).term(random.below(6)));
+        return csp::forbid(GridDice(vars, random, 3).term(random.below(7)));
       },
       automatic, Claim::sound));
 }
