@@ -97,7 +97,7 @@ Lines& TableSources::open(const std::string& path, std::string_view sheet,
     return (encoding ? inputs_.emplace_back(file.name(), in_utf8(file, *encoding)) : file)
         .lines(longest_line);
   }
-  if (sheet == "periods" && book(path).first_year == 1904)
+  if (sheet == "periods" && book(path).counts_from_1904)
     throw Error(path +
                 ": its dates count from 1904; switch that option off in the spreadsheet program");
   if (const auto* named = find(path, sheet)) return lines_of(path, *named);

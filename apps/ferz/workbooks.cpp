@@ -20,10 +20,9 @@ const workbook::Module& workbook_module(const std::string& path) {
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library != nullptr ? dlsym(library, "ferz_workbook_module") : nullptr;
   if (entry != nullptr) return *reinterpret_cast<const workbook::Module* (*)()>(entry)();
-  throw Error(
-      path +
-      ": workbooks need a ferz that is built with orcus, libzip and libxlsxwriter, and those "
-      "installed; CSV files need none of them");
+  throw Error(path +
+              ": workbooks need a ferz that is built with libzip and libxlsxwriter, and those "
+              "installed; CSV files need none of them");
 }
 
 }  // namespace
@@ -41,7 +40,7 @@ workbook::Book read_workbook(const std::string& path) {
   open_input(path);
   const auto& module = workbook_module(path);
   try {
-    return module.read(path, !name.ends_with(".ods"));
+    return module.read(path);
   } catch (const std::exception& error) {
     throw Error(fmt::format("{}: this workbook cannot be read: {}", path, error.what()));
   }

@@ -9,7 +9,7 @@
 
 namespace ferz::workbook {
 
-inline constexpr std::size_t max_unpacked_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t max_unpacked_bytes = std::size_t{128} << 20;
 inline constexpr std::size_t max_cells = 10'000'000;
 
 /// What is read from a formula that has failed, or whose result was not saved.
@@ -34,7 +34,8 @@ struct Tab {
   };
 
   std::string name;
-  /// A number is read as its digits, and a date or a time as its serial.
+  /// A number is read as its digits, and a date or a time as its serial or in ISO 8601. Cells
+  /// that are merged downward all have the text.
   std::vector<std::vector<std::string>> rows;
 
   // For writing.
@@ -46,19 +47,19 @@ struct Tab {
 
 struct Book {
   std::vector<Tab> tabs;
-  /// The year from which its dates count: 1899, or 1904 in some old workbooks.
-  int first_year = 1899;
+  /// Its dates, as in some old workbooks.
+  bool counts_from_1904 = false;
 };
 
 /// Both throw std::exception.
 struct Module {
-  /// A file in the format of `.xlsx`, or else of `.ods`.
-  Book (*read)(const std::string& path, bool is_excel);
+  /// A file in the format of `.xlsx` or `.ods`.
+  Book (*read)(const std::string& path);
   /// The bytes of an `.xlsx` file.
   std::string (*write)(const std::vector<Tab>& tabs);
 };
 
-Book read(const std::string& path, bool is_excel);
+Book read(const std::string& path);
 std::string write(const std::vector<Tab>& tabs);
 
 }  // namespace ferz::workbook

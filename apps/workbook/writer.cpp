@@ -31,6 +31,20 @@ struct ScratchFile {
   std::string path = std::filesystem::temp_directory_path() / "ferz-XXXXXX";
 };
 
+constexpr std::size_t grid_letters = 25;
+
+/// In points. Not every program makes a row as high as its text.
+double row_height(const std::vector<std::string>& cells) {
+  std::size_t most = 1;
+  for (const std::string& cell : cells) {
+    std::size_t lines = 0;
+    std::istringstream text(cell);
+    for (std::string line; std::getline(text, line);) lines += 1 + line.size() / grid_letters;
+    most = std::max(most, lines);
+  }
+  return std::min(15.0 * static_cast<double>(most) + 3, 409.0);
+}
+
 class TabWriter {
  public:
   explicit TabWriter(lxw_workbook* book)
@@ -106,7 +120,7 @@ class TabWriter {
       const bool is_title = cells.size() == 1;
       const bool is_heading = row > 0 && tab.rows[row - 1].size() == 1;
       if (is_title && row > 0 && breaks.size() < most_breaks) breaks.push_back(row);
-      if (is_title) check(worksheet_set_row(sheet_, row, 32, nullptr));
+      check(worksheet_set_row(sheet_, row, is_title ? 32 : row_height(cells), nullptr));
       for (std::size_t column = 0; column < cells.size(); ++column) {
         lxw_format* format = is_title ? title_ : is_heading || column == 0 ? side_ : box_;
         check(worksheet_write_string(sheet_, row, column, cells[column].c_str(), format));
@@ -114,7 +128,7 @@ class TabWriter {
       columns = std::max(columns, cells.size());
     }
     check(worksheet_set_column(sheet_, 0, 0, 13, nullptr));
-    check(worksheet_set_column(sheet_, 1, columns, 26, nullptr));
+    check(worksheet_set_column(sheet_, 1, columns, grid_letters + 3, nullptr));
     breaks.push_back(0);
     check(worksheet_set_h_pagebreaks(sheet_, breaks.data()));
   }

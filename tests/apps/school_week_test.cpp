@@ -1,5 +1,6 @@
 // Blocks, cycles, lunch and sites, and what a school is told when it does not work out.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
@@ -16,7 +17,7 @@ std::multiset<std::string> times_of(const std::string& output, const std::string
   std::multiset<std::string> times;
   const auto answer = nlohmann::json::parse(output);
   for (const auto& lesson : answer["timetable"]) {
-    if (std::ranges::count(lesson, wanted) > 0)
+    if (std::count(lesson.begin(), lesson.end(), nlohmann::json(wanted)) > 0)
       times.insert(
           fmt::format("{} {}", lesson["day"].get<std::string>(), lesson["period"].get<int>()));
   }

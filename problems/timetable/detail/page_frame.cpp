@@ -18,8 +18,8 @@ h1 { margin: .4rem 0; } h2 { margin: 2rem 0 .5rem; } h3 { margin: 1.2rem 0 .4rem
 a { color: #0b57a4; } nav p { margin: .3rem 0; } nav a { margin-right: .5rem; display: inline-block; }
 .partial { border: 2px solid #b3261e; background: #fdecea; padding: .2rem 1rem; }
 .mark { color: #b3261e; font-weight: normal; }
-.frame { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; }
+.frame { overflow-x: auto; clear: both; }
+table { border-collapse: collapse; width: 100%; overflow-wrap: break-word; }
 th, td { border: 1px solid #b8bec6; padding: .25rem .4rem; text-align: start; vertical-align: top; }
 th { background: #eef0f3; }
 .week { table-layout: fixed; } .week td { height: 3rem; padding: 0; }
@@ -28,7 +28,7 @@ th { background: #eef0f3; }
 .week small { display: block; } .week small bdi { display: inline-block; }
 .week .break { background: #e3e5e8; }
 .small { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)); gap: 0 1.5rem; }
-section { break-inside: avoid; } section > button { float: inline-end; margin-top: 1.1rem; }
+section { break-inside: avoid; } section > button { float: inline-end; }
 .moved { outline: 2px solid #b84a00; outline-offset: -2px; } .moved em { color: #8a3700; font-size: smaller; }
 .week tbody th small { font-weight: normal; }
 .imprint { display: none; font-weight: normal; font-size: 10pt; float: inline-end; }
