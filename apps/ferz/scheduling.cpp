@@ -246,9 +246,10 @@ Exit SchedulingCommand::print(const timetable::Result& result, Output& output) {
     if (partial != nullptr) say_partial(problem(), result);
     if (partial != nullptr && old_) say_changes(changes, other_changes_.size());
     if (result.compromise) offer(*result.compromise);
-    say(fmt::format(
-        "next: give it longer with --time-limit, or give {} a weight so that it is only a wish",
-        result.compromise ? "each of those rules" : "a hard rule"));
+    const std::string loosen =
+        fmt::format(", or give {} a weight so that it is only a wish",
+                    result.compromise ? "each of those rules" : "a hard rule");
+    say("next: give it longer with --time-limit" + (partial != nullptr ? loosen : ""));
     return exit;
   }
   if (!result.timetable) {

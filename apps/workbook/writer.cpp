@@ -31,6 +31,13 @@ struct ScratchFile {
   std::string path = std::filesystem::temp_directory_path() / "ferz-XXXXXX";
 };
 
+/// `_x0041_` would be read as `A`, and the library leaves it as it is.
+std::string escaped(std::string text) {
+  for (auto at = text.find("_x"); at != std::string::npos; at = text.find("_x", at + 8))
+    text.replace(at, 1, "_x005F_");
+  return text;
+}
+
 constexpr std::size_t grid_letters = 25;
 
 /// In points. Not every program makes a row as high as its text.
@@ -91,7 +98,7 @@ class TabWriter {
         width = std::max(width, cell.size());
         check(numeric && row > 0
                   ? worksheet_write_number(sheet_, row, column, std::stod(cell), nullptr)
-                  : worksheet_write_string(sheet_, row, column, cell.c_str(),
+                  : worksheet_write_string(sheet_, row, column, escaped(cell).c_str(),
                                            row == 0 ? heading_ : text_));
       }
       check(worksheet_set_column(sheet_, column, column,
@@ -123,7 +130,7 @@ class TabWriter {
       check(worksheet_set_row(sheet_, row, is_title ? 32 : row_height(cells), nullptr));
       for (std::size_t column = 0; column < cells.size(); ++column) {
         lxw_format* format = is_title ? title_ : is_heading || column == 0 ? side_ : box_;
-        check(worksheet_write_string(sheet_, row, column, cells[column].c_str(), format));
+        check(worksheet_write_string(sheet_, row, column, escaped(cells[column]).c_str(), format));
       }
       columns = std::max(columns, cells.size());
     }

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "csp/base/detail/lists.hpp"
 #include "csp/grid/detail/piece_groups.hpp"
 #include "csp/grid/detail/weighted_adviser.hpp"
@@ -5,30 +7,42 @@
 namespace csp {
 namespace {
 
+/// Where a piece that starts in some cell lies.
+struct ZoneStart {
+  std::uint32_t zone;
+  std::uint32_t band;
+  std::uint32_t row;
+  std::uint64_t whole_band;
+
+  [[nodiscard]] std::uint64_t rows(Value length) const {
+    return detail::low_rows(length) << row & whole_band;
+  }
+};
+
 struct ZoneRule {
   Grid grid;
-  std::vector<std::optional<std::uint32_t>> zones;
   std::vector<PieceGroup> groups;
   std::vector<ZoneMeasure> measures;
+  /// By cell.
+  std::vector<std::optional<ZoneStart>> starts;
 
-  [[nodiscard]] bool counts(Value cell) const {
-    return grid.contains(cell) && zones[grid.column(cell)];
+  /// Null for a value that does not count.
+  [[nodiscard]] const ZoneStart* start(Value cell) const {
+    return cell >= 0 && cell < std::ssize(starts) && starts[cell] ? &*starts[cell] : nullptr;
   }
 };
 
 /// The rows that some pieces of one band cover, zone by zone.
 class ZoneWords {
  public:
-  void add(const ZoneRule& rule, Value cell, Value length) {
-    const std::uint32_t zone = *rule.zones[rule.grid.column(cell)];
-    const auto at = static_cast<std::size_t>(std::ranges::find(zones_, zone) - zones_.begin());
-    if (at == zones_.size()) {
-      zones_.push_back(zone);
-      words_.push_back(0);
+  void add(std::uint32_t zone, std::uint64_t rows) {
+    for (std::size_t i = 0; i < zones_.size(); ++i) {
+      if (zones_[i] != zone) continue;
+      words_[i] |= rows;
+      return;
     }
-    const Value height = rule.grid.band_rows;
-    words_[at] |=
-        detail::low_rows(length) << rule.grid.row(cell) % height & detail::low_rows(height);
+    zones_.push_back(zone);
+    words_.push_back(rows);
   }
 
   /// Afterwards it is empty.
@@ -61,12 +75,14 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
 
   Cost reset() override {
     reset_weights();
+    zone_prices_.clear();
     bands_.assign(rule_.groups.size() * rule_.grid.bands, {});
     Cost total = 0;
     for (std::uint32_t g = 0; g < rule_.groups.size(); ++g) {
       for (Value band = 0; band < rule_.grid.bands; ++band)
         bands_[index(g, band)].excess = -rule_.groups[g].allowance;
-      for (Value band = 0; band < rule_.grid.bands; ++band) total += measure(g, band);
+      for (Value band = 0; band < rule_.grid.bands; ++band)
+        total += relevel(g, band, level_of(g, band), true);
     }
     for (std::uint32_t var = 0; var < values_.size(); ++var) total += count(var, values_[var], 1);
     for (std::uint32_t window = 0; window < bands_.size(); ++window) note(window);
@@ -78,6 +94,7 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
   }
 
   void commit(Move move) override {
+    zone_prices_.clear();
     noting_ = true;
     for (const Shift& shift : move) {
       count(shift.var, shift.from, -1);
@@ -103,21 +120,29 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
   bool add_row_deltas(std::uint32_t var, std::span<float> deltas) override {
     const Value from = values_[var];
     if (std::ssize(deltas) != rule_.grid.rows()) return false;
-    if (!rule_.counts(from)) return true;
+    if (rule_.start(from) == nullptr) return true;
     const Cost leaving = count(var, from, -1);
-    for (Value row = 0; row < rule_.grid.rows(); ++row) {
-      deltas[row] += static_cast<float>(
-          leaving + entering(var, rule_.grid.cell(row, rule_.grid.column(from))));
-    }
+    const Value column = rule_.grid.column(from);
+    for (Value row = 0; row < rule_.grid.rows(); ++row)
+      deltas[row] +=
+          static_cast<float>(leaving + entering(var, *rule_.start(rule_.grid.cell(row, column))));
     count(var, from, 1);
     return true;
   }
 
+  /// The columns of one row are asked about in a run, and those of a zone cost the same.
   std::optional<Cost> column_price(const Shift& shift) override {
+    const ZoneStart* at = rule_.start(shift.to);
+    if (at == nullptr) return 0;
+    const std::array question{shift.var, at->band, at->row};
+    if (std::exchange(priced_, question) != question) zone_prices_.clear();
+    for (const auto& [zone, price] : zone_prices_) {
+      if (zone == at->zone) return price;
+    }
     count(shift.var, shift.from, -1);
-    const Cost price = entering(shift.var, shift.to);
+    zone_prices_.emplace_back(at->zone, std::max<Cost>(entering(shift.var, *at), 0));
     count(shift.var, shift.from, 1);
-    return std::max<Cost>(price, 0);
+    return zone_prices_.back().second;
   }
 
   [[nodiscard]] Cost violation(std::uint32_t window) const {
@@ -132,8 +157,8 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
 
   struct Held {
     std::uint32_t var;
-    Value cell;
-    Value length;
+    std::uint32_t zone;
+    std::uint64_t rows;
   };
 
   struct Band {
@@ -147,20 +172,25 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
     return static_cast<std::uint32_t>(group * rule_.grid.bands + band);
   }
 
-  /// Returns the change in cost since it was last measured.
-  Cost measure(std::uint32_t g, Value number) {
-    const PieceGroup& group = rule_.groups[g];
-    Band& band = bands_[index(g, number)];
-    for (const Held& held : band.pieces) words_.add(rule_, held.cell, held.length);
-    const Cost level = words_.measure(rule_.measures[group.measures[number]]);
-    const Cost change = level - std::exchange(band.level, level);
-    const Value last = std::min(number, rule_.grid.bands - group.window);
+  /// With whatever `words_` holds already.
+  Cost level_of(std::uint32_t group, Value band) {
+    for (const Held& held : bands_[index(group, band)].pieces) words_.add(held.zone, held.rows);
+    return words_.measure(rule_.measures[rule_.groups[group].measures[band]]);
+  }
+
+  /// The change in cost if the band had this level. If `lasting`, it now has.
+  Cost relevel(std::uint32_t group, Value band, Cost level, bool lasting) {
+    const Cost change = level - bands_[index(group, band)].level;
+    if (lasting) bands_[index(group, band)].level = level;
+    const Value width = rule_.groups[group].window;
+    const Value last = std::min(band, rule_.grid.bands - width);
     Cost total = 0;
-    for (Value first = std::max<Value>(number + 1 - group.window, 0); first <= last; ++first) {
-      const std::uint32_t window = index(g, first);
-      const Cost before = violation(window);
-      bands_[window].excess += change;
-      total += weight_of(window) * (violation(window) - before);
+    for (Value first = std::max<Value>(band + 1 - width, 0); change != 0 && first <= last;
+         ++first) {
+      const std::uint32_t window = index(group, first);
+      total += weight_of(window) *
+               (std::max<Cost>(bands_[window].excess + change, 0) - violation(window));
+      if (lasting) bands_[window].excess += change;
       if (noting_) note(window);
     }
     return total;
@@ -168,26 +198,30 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
 
   /// Adds or takes away a variable's pieces, and returns the change in cost.
   Cost count(std::uint32_t var, Value cell, int sign) {
-    if (!rule_.counts(cell)) return 0;
-    const Value band = rule_.grid.band(cell);
+    const ZoneStart* at = rule_.start(cell);
+    if (at == nullptr) return 0;
     Cost total = 0;
     for (const auto [group, length] : members_[var]) {
-      auto& pieces = bands_[index(group, band)].pieces;
+      auto& pieces = bands_[index(group, at->band)].pieces;
       if (sign > 0) {
-        pieces.push_back({var, cell, length});
+        pieces.push_back({var, at->zone, at->rows(length)});
       } else {
         *std::ranges::find(pieces, var, &Held::var) = pieces.back();
         pieces.pop_back();
       }
-      total += measure(group, band);
+      total += relevel(group, at->band, level_of(group, at->band), true);
     }
     return total;
   }
 
-  Cost entering(std::uint32_t var, Value cell) {
-    const Cost price = count(var, cell, 1);
-    count(var, cell, -1);
-    return price;
+  /// What adding them would cost.
+  Cost entering(std::uint32_t var, const ZoneStart& at) {
+    Cost total = 0;
+    for (const auto [group, length] : members_[var]) {
+      words_.add(at.zone, at.rows(length));
+      total += relevel(group, at.band, level_of(group, at.band), false);
+    }
+    return total;
   }
 
   const ZoneRule& rule_;
@@ -197,6 +231,9 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
   std::vector<Band> bands_;
   ZoneWords words_;
   bool noting_ = false;
+  /// The variable, band and row of the last `column_price`, and the answers for them.
+  std::array<std::uint32_t, 3> priced_{};
+  std::vector<std::pair<std::uint32_t, Cost>> zone_prices_;
 };
 
 class ZoneCosts final : public detail::PieceGroupCosts {
@@ -214,8 +251,8 @@ class ZoneCosts final : public detail::PieceGroupCosts {
                                          std::span<const Value> values) const override {
     std::vector<ZoneWords> words(rule_.grid.bands);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (rule_.counts(values[i]))
-        words[rule_.grid.band(values[i])].add(rule_, values[i], group.pieces[i].length);
+      if (const ZoneStart* at = rule_.start(values[i]))
+        words[at->band].add(at->zone, at->rows(group.pieces[i].length));
     }
     std::vector<Cost> all(words.size());
     for (std::size_t band = 0; band < all.size(); ++band)
@@ -233,8 +270,15 @@ CostTermPtr zone_costs(Grid grid, std::vector<std::optional<std::uint32_t>> zone
   detail::normalise(groups, grid, measures.size());
   if (std::ssize(zones) != grid.columns) throw Error("zones need an entry for each column");
   if (std::ranges::any_of(measures, std::logical_not())) throw Error("a measure is null");
-  return std::make_shared<ZoneCosts>(
-      ZoneRule{grid, std::move(zones), std::move(groups), std::move(measures)});
+  ZoneRule rule{grid, std::move(groups), std::move(measures)};
+  rule.starts.resize(grid.cells());
+  for (Value cell = 0; cell < grid.cells(); ++cell) {
+    const auto row = static_cast<std::uint32_t>(grid.row(cell) % grid.band_rows);
+    if (const auto zone = zones[grid.column(cell)])
+      rule.starts[cell] = {*zone, static_cast<std::uint32_t>(grid.band(cell)), row,
+                           detail::low_rows(grid.band_rows)};
+  }
+  return std::make_shared<ZoneCosts>(std::move(rule));
 }
 
 }  // namespace csp

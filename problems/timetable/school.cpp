@@ -44,7 +44,7 @@ class LessonReader {
 
   School read(const SchoolFiles& files) && {
     listed_rooms_ = files.rooms != nullptr;
-    if (listed_rooms_) curriculum_.rooms = detail::read_rooms(*files.rooms, school_.warnings);
+    if (listed_rooms_) curriculum_.rooms = detail::read_rooms(*files.rooms, true, school_.warnings);
     Sheet sheet(*files.lessons,
                 {{{"subject", "subjects"}, true},
                  {{"teacher", "teachers"}, true},

@@ -176,7 +176,8 @@ SessionPlan::SessionPlan(const SessionFiles& files) {
   if (files.periods != nullptr)
     contents->diary = detail::read_diary(*files.periods, contents->warnings);
   auto& rules = contents->rules;
-  if (files.rooms != nullptr) rules.rooms = detail::read_rooms(*files.rooms, contents->warnings);
+  if (files.rooms != nullptr)
+    rules.rooms = detail::read_rooms(*files.rooms, false, contents->warnings);
   if (files.rules != nullptr) rules.read(*files.rules, contents->warnings);
   if (files.invigilators != nullptr) contents->read_invigilators(*files.invigilators);
   rules.parts = detail::split_exams(contents->bare, contents->extra_times, rules.seats_by_exam());

@@ -65,7 +65,7 @@ TEST_CASE("the name of a format that is not written is refused", "[apps]") {
   CHECK_THAT(inputs.refusal("ferz timetable l.csv --periods 2 --output week.PDF"),
              ContainsSubstring("cannot write .pdf; it writes CSV (.csv), a page (.html)"));
   for (const char* command :
-       {"exams e.csv --output x.xlsx", "exams e.csv --output x.fet", "queens 4 --svg x.png",
+       {"exams e.csv --output x.ods", "exams e.csv --output x.fet", "queens 4 --svg x.png",
         "colour g.col --dot x.svg", "study queens 4 --csv x.xlsx", "study queens 4 --html x.pdf"}) {
     CHECK_THAT(inputs.refusal(std::string("ferz ") + command), ContainsSubstring("; it writes "));
   }

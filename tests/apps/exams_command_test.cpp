@@ -93,7 +93,8 @@ TEST_CASE("a session is repaired, or told what is wrong with it", "[apps]") {
   CHECK(repair.out == "exam,period,room\nA,1,\nD,2,\nC,3,\nB,4,\n");
   CHECK_THAT(repair.err,
              ContainsSubstring("t.csv:6: Gone") &&
-                 ContainsSubstring("1 move\nferz:   B moves from period 2 to period 4\n"));
+                 ContainsSubstring(
+                     "1 move, and 1 other change\nferz:   B moves from period 2 to period 4\n"));
   CHECK_THAT(session.run(session.with("", "--periods 2")).err,
              ContainsSubstring("s1 has 3 exams and 2 free periods"));
   CHECK_THAT(session.refusal(session.with("most exams a day,,,,,,1", "--periods 4")),

@@ -106,7 +106,9 @@ TEST_CASE("an impossible school is told why", "[apps]") {
   };
   CHECK(why("unavailable,Elm,,,,Wed,,\nunavailable,Ash,,,,Mon-Tue,,") ==
         "ferz: no valid timetable exists: Ash has 5 lessons and 4 free periods\nferz:   r.csv:3: "
-        "unavailable, teacher Ash, Mon-Tue\nferz:   lessons: l.csv:2, l.csv:4\n");
+        "unavailable, teacher Ash, Mon-Tue\nferz:   lessons: l.csv:2, l.csv:4\n"
+        "ferz: next: loosen that rule, or give it a weight so that it is only a wish, or change "
+        "those lessons\n");
   CHECK_THAT(
       why("days between,,A,Maths,,,2,"),
       ContainsSubstring("[l.csv:2] has 3 lessons to be 2 days apart, and the days allow only 2"));

@@ -51,7 +51,9 @@ TEST_CASE("ferz exams solves and checks, and never prints a clash", "[apps]") {
       shell.run("ferz exams ring.stu --periods 2 --method local --steps 500 --output r");
   CHECK(stopped.status == 3);
   CHECK(stopped.out.empty());
-  CHECK(stopped.err == "ferz: stopped by the step limit before a valid timetable was found\n");
+  CHECK(stopped.err ==
+        "ferz: stopped by the step limit before a valid timetable was found\n"
+        "ferz: next: give it longer with --time-limit\n");
   CHECK_FALSE(exists(shell.path("r")));
 
   // In periods 1, 3, 1, 3, 2, three pairs are two apart and two pairs are one: 56 over five.

@@ -23,6 +23,7 @@ struct BitDay {
   static int most(int a, int b) { return std::max(a, b); }
 
   [[nodiscard]] int over_sites(const auto& measure) const {
+    if (sites.size() < 2) return 0;
     Bits once = 0;
     Bits twice = 0;
     for (const Bits here : sites) twice |= std::exchange(once, once | here) & here;

@@ -37,6 +37,7 @@ section { break-inside: avoid; } section > button { float: inline-end; }
 @page { size: landscape; margin: 12mm; }
 @media print {
   nav, .chapter > h2, button, #search, #found, header:not(:has(.partial)) { display: none; }
+  .tight td div { padding: 1px .3rem; } .tight td small { display: inline; margin-inline-start: .4em; }
   .imprint { display: block; } h3 { margin-top: 0; } .frame { zoom: var(--scale, 1); }
   body:has(.alone) :is(header, .notes, section:not(.alone), .chapter:not(:has(.alone))) { display: none; }
   body:has(.alone) :is(.chapter, section) { break-before: auto !important; }

@@ -33,13 +33,11 @@ std::vector<bool> RoomList::named(const Record& record, std::string_view column)
   return marked;
 }
 
-RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings) {
-  Sheet sheet(lines,
-              {{{"room", "name", "rooms"}, true},
-               {{"seats", "capacity", "size"}},
-               {{"kind", "type"}},
-               {{"site", "building", "campus"}}},
-              &warnings);
+RoomList read_rooms(Lines& lines, bool with_sites, std::vector<std::string>& warnings) {
+  std::vector<Column> columns{
+      {{"room", "name", "rooms"}, true}, {{"seats", "capacity", "size"}}, {{"kind", "type"}}};
+  if (with_sites) columns.push_back({{"site", "building", "campus"}});
+  Sheet sheet(lines, columns, &warnings);
   RoomList rooms;
   Names sites;
   std::string unsized;

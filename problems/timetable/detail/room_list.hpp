@@ -24,6 +24,6 @@ struct RoomList {
   [[nodiscard]] std::vector<bool> named(const Record& record, std::string_view column) const;
 };
 
-RoomList read_rooms(Lines& lines, std::vector<std::string>& warnings);
+RoomList read_rooms(Lines& lines, bool with_sites, std::vector<std::string>& warnings);
 
 }  // namespace ferz::timetable::detail

@@ -25,7 +25,10 @@ class WeekGrids {
     for (const Index number : in_name_order(owners)) {
       const Resource& owner = owners[number];
       const auto cells = cells_of(problem_, timetable_, owner);
-      chapter.sheets.push_back({owner.name, grid(owner, cells), print_scale(owner, cells)});
+      // On paper, a crowded week has each lesson on one line.
+      const bool tight = print_scale(owner, cells, false) < 0.85;
+      chapter.sheets.push_back(
+          {owner.name, grid(owner, cells, tight), print_scale(owner, cells, tight)});
     }
     return chapter;
   }
@@ -34,7 +37,7 @@ class WeekGrids {
   using Cells = std::vector<std::vector<Index>>;
 
   /// A guess, in pixels and on the safe side, at what fits a sheet of A4 or Letter.
-  [[nodiscard]] double print_scale(const Resource& owner, const Cells& cells) const {
+  [[nodiscard]] double print_scale(const Resource& owner, const Cells& cells, bool tight) const {
     constexpr double paper_width = 900;
     constexpr double paper_height = 640;
     const auto height = [&](double scale) {
@@ -48,10 +51,11 @@ class WeekGrids {
           for (const Index event : cells[period]) {
             std::size_t details = 0;
             for (const auto& part : lesson_details(school_, timetable_, event, owner.name))
-              details += part.size() + 3;
+              details += part.size() * 3 / 4 + 2;
             const std::size_t subject =
                 school_.lessons[event].subject.size() + (handout_.has_moved(event) ? 6 : 0);
-            pixels += 44 + 18 * (subject / letters + details / letters);
+            pixels += tight ? 21 + 18 * ((subject + details) / letters)
+                            : 44 + 18 * (subject / letters + details / letters);
           }
           tallest = std::max(tallest, pixels);
         }
@@ -80,10 +84,10 @@ class WeekGrids {
                        hues_.at(school_.lessons[event].subject));
   }
 
-  [[nodiscard]] std::string grid(const Resource& owner, const Cells& cells) const {
+  [[nodiscard]] std::string grid(const Resource& owner, const Cells& cells, bool tight) const {
     std::string html =
-        fmt::format(R"(<table class="week" style="min-width:{}rem"><thead><tr><th></th>)",
-                    4 + 7 * problem_.days);
+        fmt::format(R"(<table class="week{}" style="min-width:{}rem"><thead><tr><th></th>)",
+                    tight ? " tight" : "", 4 + 7 * problem_.days);
     for (const std::string& day : problem_.day_names)
       html += "<th scope=\"col\">" + page_text(day) + "</th>";
     html += "</tr></thead><tbody>\n";
