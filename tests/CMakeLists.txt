@@ -97,5 +97,6 @@ if(NOT FERZ_QUICK_TESTS)
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
   endforeach()
   # The longest start first, so that no core is idle at the end.
-  set_tests_properties(slow slow-with-data package-install PROPERTIES COST 100)
+  list(TRANSFORM routes PREPEND package-)
+  set_tests_properties(slow slow-with-data browser browser-firefox ${routes} PROPERTIES COST 100)
 endif()

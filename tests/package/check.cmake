@@ -24,6 +24,7 @@ function(use_command prefix)
   step(${CMAKE_COMMAND} -E env MZN_SOLVER_PATH=${prefix}/share/minizinc/solvers
        minizinc --solver ferz ${work}/pair.mzn)
   expect("x = [2, 1];\n----------\n")
+  step(${prefix}/bin/ferz timetable --template ${work}/school.xlsx)
   step(grep -c -e "^.SS ferz study queens$" -e "^.SS ferz exams$" ${prefix}/share/man/man1/ferz.1)
   expect("2\n")
   file(WRITE ${work}/complete.bash [[
