@@ -16,7 +16,7 @@ class DutyFlow {
 
   explicit DutyFlow(std::size_t vertices) : graph_(vertices) {}
 
-  Edge add(std::size_t from, std::size_t to, Cost capacity, Cost cost) {
+  Edge add(std::size_t from, std::size_t to, Cost capacity, double cost) {
     const Edge edge = add_edge(from, to, graph_).first;
     const Edge back = add_edge(to, from, graph_).first;
     put(boost::edge_capacity, graph_, edge, capacity);
@@ -36,11 +36,12 @@ class DutyFlow {
   }
 
  private:
+  // Boost adds up the infinite distances of unreached vertices, which would overflow an integer.
   using Properties = boost::property<
       boost::edge_capacity_t, Cost,
       boost::property<boost::edge_residual_capacity_t, Cost,
                       boost::property<boost::edge_reverse_t, Edge,
-                                      boost::property<boost::edge_weight_t, Cost>>>>;
+                                      boost::property<boost::edge_weight_t, double>>>>;
 
   boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Properties>
       graph_;
@@ -75,7 +76,7 @@ std::vector<Duty> duties(const Session& session, const Timetable& timetable) {
   for (const auto& [period, open] : by_period)
     flow.add(staff.size() + period, source + 1, std::ssize(open), 0);
   for (Index person = 0; person < staff.size(); ++person) {
-    Cost load = 0;
+    int load = 0;
     for (const auto& [period, open] : by_period) {
       if (!staff[person].away.empty() && staff[person].away[period]) continue;
       offers.emplace_back(flow.add(person, staff.size() + period, 1, 0), person, period);
