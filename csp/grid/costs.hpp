@@ -40,6 +40,27 @@ struct Variety {
 /// The sum over the groups, by the given axis.
 CostTermPtr variety_costs(Grid grid, Axis axis, std::vector<Variety> groups);
 
+/// Pieces that are counted in *bins* of rows or of columns. A piece counts once in each bin that it
+/// touches.
+struct Occupancy {
+  std::vector<Piece> pieces;
+  bool by_column = false;
+  /// For each row or column: its bin, if it is in one. A bin's number is that of a row or a column.
+  std::vector<std::optional<std::uint32_t>> bins;
+  /// The pieces of one bin. With `may_be_empty`, none will do too.
+  Value least_each = 0;
+  Value most_each = max_value;
+  bool may_be_empty = false;
+  /// The bins that have any.
+  Value least_used = 0;
+  Value most_used = max_value;
+  Cost weight = 1;
+};
+
+/// Each group pays its weight for each piece or bin that it is short or over. That states how many
+/// may go on at once, or in a term.
+CostTermPtr occupancy_costs(Grid grid, std::vector<Occupancy> groups);
+
 /// A number from 0 to 65,535 for the rows that a group covers in a band: bit i stands for the
 /// band's row i. Threads call it at once.
 using Measure = std::function<Cost(std::uint64_t rows)>;

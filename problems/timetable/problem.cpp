@@ -27,11 +27,11 @@ class ProblemValidator {
 
   void operator()(const Variety& rule) const {
     events(rule.events);
-    for (const Index event : rule.events) {
-      require(rule.of == Variety::Of::days ||
-                  (problem_.events[event].needs_room && !problem_.events[event].may_lack_room),
-              "a rule on rooms names an event that needs none");
-    }
+    if (rule.of != Variety::Of::stretches) return;
+    const auto is_beyond = [&](auto stretch) { return stretch >= rule.stretches.size(); };
+    require(std::ssize(rule.stretches) == problem_.periods() &&
+                std::ranges::none_of(rule.stretches, is_beyond),
+            "stretches need an entry for each period, and numbers below theirs");
   }
 
   void operator()(const Isolation& rule) const {

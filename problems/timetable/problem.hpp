@@ -78,7 +78,10 @@ struct Tally {
     /// The periods at a site within `threshold` after one at another, unless a marked one begins
     /// in between.
     hurried,
-    site_changes,  ///< The periods at a site whose last one before, at any site, was at another.
+    site_changes,    ///< The periods at a site whose last one before, at any site, was at another.
+    marked_periods,  ///< The marked periods in which any of the events goes on.
+    marked_days,     ///< 1 if there is such a period.
+    long_span,       ///< The periods from the first event to the last, beyond `threshold`.
   };
 
   /// Whose events they are, for messages.
@@ -94,6 +97,8 @@ struct Tally {
   std::vector<bool> on_days;
   /// For gaps: by period, or empty, those of which `threshold` a day may be free without counting.
   std::vector<bool> pause;
+  /// Whether each room counts as a site of its own.
+  bool by_room = false;
 };
 
 /// Each two of the events, in their order, count once unless they stand as `is` says.
@@ -110,6 +115,10 @@ struct Pairing {
     before,       ///< The first ends before the second starts.
     consecutive,  ///< The second follows the first on its day, with only breaks between.
     neighbours,   ///< Consecutive in either order.
+    before_if_same_day,
+    spaced_if_before,  ///< If the second is later on the first's day, `amount` periods lie between.
+    rested,            ///< If they are on successive days, `amount` periods lie between.
+    rested_around,     ///< The same, where the first day follows the last.
   };
 
   std::vector<Index> events;
@@ -117,15 +126,25 @@ struct Pairing {
   int amount = 0;
 };
 
-/// The events are on so many different days, or in so many different rooms. Each one short or over
-/// counts once. For rooms, the events must all need one.
+/// The events are on so many different days, in so many rooms, or in so many stretches of periods.
+/// Each one short or over counts once.
 struct Variety {
-  enum class Of : std::uint8_t { days, rooms };
+  enum class Of : std::uint8_t { days, rooms, stretches };
 
   std::vector<Index> events;
   Of of = Of::days;
   int least = 0;
   int most = INT32_MAX;
+
+  // Only for stretches.
+
+  /// By period: its stretch, if it is in one, by any number below that of the periods.
+  std::vector<std::optional<Index>> stretches;
+  /// The events that touch one stretch. Each one short or over counts once too.
+  int least_each = 0;
+  int most_each = INT32_MAX;
+  /// Whether a stretch with no event is excused.
+  bool may_be_empty = false;
 };
 
 /// Each period of the resource's events counts once if it has no other next to it on that day.
@@ -178,8 +197,8 @@ struct Problem {
   std::vector<std::string> day_names;
   std::vector<std::string> period_names;
 
-  /// By room, or empty if all are at one: the number of its site.
-  std::vector<Index> sites;
+  /// By room, or empty: the number of its site, if that matters.
+  std::vector<std::optional<Index>> sites;
 
   /// Those of all days together.
   [[nodiscard]] int periods() const { return days * periods_per_day; }

@@ -1,6 +1,7 @@
 #include "problems/timetable/detail/breaches.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "problems/timetable/detail/words.hpp"
@@ -39,6 +40,7 @@ class BreachFinder {
   }
 
   std::vector<Breach> operator()(const Variety& rule) const {
+    if (rule.of == Variety::Of::stretches) return stretch_breaches(rule);
     const bool days = rule.of == Variety::Of::days;
     std::set<Cost> used;
     for (const Index event : rule.events) {
@@ -122,6 +124,45 @@ class BreachFinder {
     return sentence;
   }
 
+  [[nodiscard]] std::vector<Breach> stretch_breaches(const Variety& rule) const {
+    std::map<Index, std::set<Index>> visitors;
+    for (const Index event : rule.events) {
+      for (const int period : occupied(problem_, timetable_, event)) {
+        if (rule.stretches[period]) visitors[*rule.stretches[period]].insert(event);
+      }
+    }
+    const auto beyond = [](Cost count, int least, int most) {
+      return std::max<Cost>(least - count, 0) + std::max<Cost>(count - most, 0);
+    };
+    std::vector<Breach> found{{beyond(std::ssize(visitors), rule.least, rule.most), rule.events,
+                               fmt::format("the {}s take {} of the stretches of periods",
+                                           problem_.noun, visitors.size())}};
+    std::set<Index> seen;
+    for (int period = 0; period < problem_.periods(); ++period) {
+      if (!rule.stretches[period] || !seen.insert(*rule.stretches[period]).second) continue;
+      const auto& events = visitors[*rule.stretches[period]];
+      if (events.empty() && rule.may_be_empty) continue;
+      found.push_back(
+          {beyond(std::ssize(events), rule.least_each, rule.most_each),
+           {events.begin(), events.end()},
+           fmt::format("the stretch that starts at {} has {}", period_name(problem_, period),
+                       counted(std::ssize(events), problem_.noun))});
+    }
+    std::erase_if(found, [](const Breach& breach) { return breach.count == 0; });
+    return found;
+  }
+
+  /// Whether the second is on the day after the first, with fewer than so many periods between.
+  [[nodiscard]] bool cuts_rest(const Pairing& rule, Index first, Index second) const {
+    const int day = problem_.periods_per_day;
+    const int evening = timetable_[first]->period;
+    const int morning = timetable_[second]->period;
+    int next_day = evening / day + 1;
+    if (rule.is == Pairing::Is::rested_around && problem_.days > 1) next_day %= problem_.days;
+    const int rest = day - evening % day - problem_.events[first].length + morning % day;
+    return morning / day == next_day && rest < rule.amount;
+  }
+
   [[nodiscard]] bool follows(Index first, Index second) const {
     const int end = timetable_[first]->period + problem_.events[first].length;
     const int start = timetable_[second]->period;
@@ -165,6 +206,13 @@ class BreachFinder {
         return unless(days == 0 && follows(a, b));
       case Pairing::Is::neighbours:
         return unless(days == 0 && (follows(a, b) || follows(b, a)));
+      case Pairing::Is::before_if_same_day:
+        return unless(days > 0 || a_to_b >= 0);
+      case Pairing::Is::spaced_if_before:
+        return unless(days > 0 || a_to_b < 0 || a_to_b >= rule.amount);
+      case Pairing::Is::rested:
+      case Pairing::Is::rested_around:
+        return unless(!cuts_rest(rule, a, b) && !cuts_rest(rule, b, a));
     }
     return 0;
   }

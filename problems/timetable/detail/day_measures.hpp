@@ -84,6 +84,15 @@ auto with_formula(Tally::Of of, int threshold, const auto& use) {
           return day.count(here & day.arrivals(elsewhere));
         });
       });
+    case Of::marked_periods:
+      return use([](const auto& day) { return day.count(day.busy & day.marked); });
+    case Of::marked_days:
+      return use([](const auto& day) { return day.any(day.busy & day.marked); });
+    case Of::long_span:
+      return use([=](const auto& day) {
+        const auto span = day.count(day.since(day.busy) & day.until(day.busy));
+        return day.most(span - day.number(threshold), day.number(0));
+      });
     case Of::periods:
     case Of::starts:
       break;

@@ -46,7 +46,8 @@ bool is_tie(const Rule& rule) {
 
 bool only_worsens(const Rule& rule) {
   if (const auto* tally = std::get_if<Tally>(&rule.what)) return never_falls(*tally);
-  if (const auto* variety = std::get_if<Variety>(&rule.what)) return variety->least == 0;
+  if (const auto* variety = std::get_if<Variety>(&rule.what))
+    return variety->least == 0 && variety->least_each == 0;
   // These count each event, or each two, by themselves.
   return std::holds_alternative<Preference>(rule.what) ||
          std::holds_alternative<Closure>(rule.what) || std::holds_alternative<Pairing>(rule.what) ||

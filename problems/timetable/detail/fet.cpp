@@ -34,7 +34,7 @@ class FetReader {
                    "Mode Institution_Name Comments Days_List Hours_List Subjects_List "
                    "Activity_Tags_List Teachers_List Students_List Activities_List Buildings_List "
                    "Rooms_List Time_Constraints_List Space_Constraints_List "
-                   "Timetable_Generation_Options_List");
+                   "Timetable_Generation_Options_List Number_of_Terms Number_of_Days_Per_Term");
     warn_of_others(root_.child("Activities_List"), "Activity");
     problem_.noun = "lesson";
     problem_.day_names = names(file_.days, file_.child(root_, "Days_List"), "Day");
@@ -46,7 +46,11 @@ class FetReader {
     for (auto& name : names(file_.teachers, root_.child("Teachers_List"), "Teacher"))
       school_.teachers.push_back({std::move(name)});
     problem_.rooms = names(file_.rooms, root_.child("Rooms_List"), "Room");
+    names(file_.buildings, root_.child("Buildings_List"), "Building");
     for (const auto room : root_.child("Rooms_List").children("Room")) {
+      auto& site = problem_.sites.emplace_back();
+      if (*room.child_value("Building") != '\0')
+        site = file_.known(file_.buildings, room.child("Building"));
       file_.capacities.push_back(file_.integer(room.child("Capacity"), 0, INT32_MAX, INT32_MAX));
       if (file_.flag(room.child("Virtual"), false)) unsupported("virtual room");
       warn_of_others(room,
@@ -79,7 +83,7 @@ class FetReader {
     for (const auto child : parent.children()) {
       const std::string_view what =
           child.type() == pugi::node_element ? child.name() : trim(child.value());
-      if (official_ && !what.empty() && std::ranges::count(known, what) == 0)
+      if (known_mode_ && !what.empty() && std::ranges::count(known, what) == 0)
         warnings_.add(child, fmt::format("{} in <{}> is not read", quote(what), parent.name()));
     }
   }
@@ -88,11 +92,16 @@ class FetReader {
   void check_mode() {
     const std::string_view version = root_.attribute("version").value();
     std::string_view mode = trim(root_.child_value("Mode"));
-    for (const std::string_view name : {"-morocco", "-algeria", "-ma", "-bp"}) {
+    if (mode.empty() && version.find("-bp") != std::string_view::npos) mode = "Block_Planning";
+    if (mode.empty() && version.find("-mathmake") != std::string_view::npos) mode = "Terms";
+    for (const std::string_view name : {"-morocco", "-algeria", "-ma"}) {
       if (mode.empty() && version.find(name) != std::string_view::npos) mode = version;
     }
-    official_ = mode.empty() || mode == "Official";
-    if (!official_) unsupported("mode " + quote(mode));
+    if (mode == "Terms")
+      file_.days_per_term =
+          file_.integer(root_.child("Number_of_Days_Per_Term"), 1, Problem::max_periods, 5);
+    known_mode_ = mode.empty() || mode == "Official" || mode == "Terms" || mode == "Block_Planning";
+    if (!known_mode_) unsupported("mode " + quote(mode));
   }
 
   std::vector<std::string> names(FetFile::List& list, pugi::xml_node parent, std::string_view tag) {
@@ -206,7 +215,7 @@ class FetReader {
   FetFile file_;
   pugi::xml_node root_;
   FetWarnings warnings_;
-  bool official_ = true;
+  bool known_mode_ = true;
   /// By set: its number of students.
   std::vector<int> sizes_;
   std::vector<Index> audiences_;

@@ -6,7 +6,7 @@
 
 namespace ferz::timetable::detail {
 
-// The files of FET, the timetabling program of Liviu Lalescu and Volker Dirr, in its official mode.
+// The files of FET, the timetabling program of Liviu Lalescu and Volker Dirr.
 
 struct FetSchool {
   struct Counts {

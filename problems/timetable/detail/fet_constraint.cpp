@@ -55,6 +55,16 @@ std::vector<bool> FetConstraint::periods() const {
   return marked;
 }
 
+std::vector<bool> FetConstraint::interval() const {
+  const auto length = static_cast<Index>(problem_.periods_per_day);
+  const Index start = file_.known(file_.hours, field("Interval_Start_Hour"));
+  const pugi::xml_node last = field("Interval_End_Hour");
+  const Index end = *last.child_value() == '\0' ? length : file_.known(file_.hours, last);
+  std::vector<bool> marked(problem_.periods());
+  for (Index p = 0; p < marked.size(); ++p) marked[p] = p % length >= start && p % length < end;
+  return marked;
+}
+
 std::vector<Index> FetConstraint::listed() const {
   std::vector<Index> events;
   std::set<Index> seen;
@@ -65,7 +75,8 @@ std::vector<Index> FetConstraint::listed() const {
                             "there is no activity with the id " + quote(field.child_value()));
     if (known->second && seen.insert(*known->second).second) events.push_back(*known->second);
   };
-  for (const char* name : {"Activity_Id", "First_Activity_Id", "Second_Activity_Id"}) {
+  for (const char* name :
+       {"Activity_Id", "First_Activity_Id", "Second_Activity_Id", "Third_Activity_Id"}) {
     for (const auto field : node.children(name)) take(field);
   }
   return events;
@@ -125,7 +136,11 @@ std::vector<Index> FetConstraint::residents() const {
   return events;
 }
 
-std::vector<Index> FetConstraint::people(std::string_view whose) const {
+std::vector<Index> FetConstraint::people() const {
+  std::string_view whose;
+  for (const std::string_view name : {"Teacher", "Teachers", "Students", "StudentsSet"}) {
+    if (kind.starts_with(name)) whose = name;
+  }
   const auto teachers = static_cast<Index>(file_.teachers.numbers.size());
   std::vector<Index> list;
   if (whose == "Teacher") return {file_.known(file_.teachers, field("Teacher"))};

@@ -17,6 +17,8 @@ class FetConstraint {
   [[nodiscard]] int number(const char* name, int most = Problem::max_periods) const;
   /// The periods that it lists. One without a day, or without an hour, is on each.
   [[nodiscard]] std::vector<bool> periods() const;
+  /// The periods of each day from its first hour, up to its last or to the end of the day.
+  [[nodiscard]] std::vector<bool> interval() const;
   [[nodiscard]] std::vector<bool> rooms() const;
   /// The activities that it names by id, less those that are switched off.
   [[nodiscard]] std::vector<Index> listed() const;
@@ -24,9 +26,9 @@ class FetConstraint {
   [[nodiscard]] std::vector<Index> matching() const;
   /// For a home room: the activities of just its teacher, or just its set of students.
   [[nodiscard]] std::vector<Index> residents() const;
-  /// Teachers by their number, and then the smallest sets of students by theirs. `whose` is the
-  /// start of the kind, such as "StudentsSet".
-  [[nodiscard]] std::vector<Index> people(std::string_view whose) const;
+  /// Teachers by their number, and then the smallest sets of students by theirs. The start of the
+  /// kind, such as "StudentsSet", says whom it is for.
+  [[nodiscard]] std::vector<Index> people() const;
   /// The element that FET 7 calls so, which may be empty.
   [[nodiscard]] pugi::xml_node field(std::string_view name) const;
 

@@ -1,5 +1,7 @@
 #include "problems/timetable/detail/fet_file.hpp"
 
+#include <algorithm>
+
 #include "problems/common/detail/names.hpp"
 
 namespace ferz::timetable::detail {
@@ -10,6 +12,14 @@ Index FetFile::known(const List& list, pugi::xml_node element) const {
   Names names{std::string(list.noun)};
   for (const auto& [name, number] : list.numbers) names.add(name);
   throw xml.error(element, names.complaint(element.child_value()));
+}
+
+std::vector<Index> FetFile::tagged(std::vector<Index> some, pugi::xml_node tag) const {
+  const Index number = known(tags, tag);
+  std::erase_if(some, [&](Index event) {
+    return !std::ranges::binary_search(activities[event].tags, number);
+  });
+  return some;
 }
 
 pugi::xml_node FetFile::child(pugi::xml_node parent, const char* name) const {

@@ -33,6 +33,7 @@ struct FetFile {
   List tags{"activity tag"};
   List teachers{"teacher"};
   List rooms{"room"};
+  List buildings{"building"};
   /// Years, groups and subgroups.
   List sets{"set of students"};
   /// By set: the smallest sets in it, and the events that any of those has.
@@ -44,6 +45,11 @@ struct FetFile {
   /// By id: the event, or nothing if the activity is switched off.
   std::map<int, std::optional<Index>> events;
 
+  /// 0 unless the mode is Terms.
+  int days_per_term = 0;
+
+  /// Those of the events that have the tag which the element names.
+  [[nodiscard]] std::vector<Index> tagged(std::vector<Index> some, pugi::xml_node tag) const;
   /// The number of the name that the element holds. These throw Error.
   [[nodiscard]] Index known(const List& list, pugi::xml_node element) const;
   /// The child of that name, which must be there.

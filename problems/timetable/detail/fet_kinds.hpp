@@ -1,13 +1,23 @@
 #pragma once
 
+#include <functional>
+
 #include "problems/timetable/detail/fet_file.hpp"
 
 namespace ferz::timetable::detail {
 
-/// A kind of constraint that Ferz reads, as FET 7.12 has it.
+class FetConstraint;
+class FetMaker;
+
+/// A kind of constraint that Ferz reads.
 struct FetKind {
+  using Compile = std::function<void(FetMaker&, const FetConstraint&)>;
+
   /// Its elements, in the form that `check_fet_elements` takes.
   std::string elements;
+  Compile compile;
+  /// The constraints of an earlier pass are all compiled first.
+  int pass = 1;
   /// Whether FET refuses a weight under 100.
   bool only_hard = false;
 };

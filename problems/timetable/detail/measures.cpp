@@ -129,6 +129,13 @@ csp::ZoneMeasure DayMeasure::on_sites() const {
 bool reads_sites(const Tally& rule) { return trend_of(rule).by_site; }
 bool never_falls(const Tally& rule) { return !trend_of(rule).falls; }
 
+std::vector<std::optional<Index>> sites_for(const Problem& problem, bool by_room) {
+  if (!by_room) return problem.sites;
+  std::vector<std::optional<Index>> own(problem.rooms.size());
+  for (Index room = 0; room < own.size(); ++room) own[room] = room;
+  return own;
+}
+
 bool ignores_lengths(Pairing::Is is) {
   using Is = Pairing::Is;
   return is == Is::same_start || is == Is::same_day || is == Is::same_time_of_day ||
@@ -138,13 +145,14 @@ bool ignores_lengths(Pairing::Is is) {
 bool ignores_order(Pairing::Is is) {
   using Is = Pairing::Is;
   return ignores_lengths(is) || is == Is::apart || is == Is::periods_between ||
-         is == Is::joined_if_same_day || is == Is::neighbours;
+         is == Is::joined_if_same_day || is == Is::neighbours || is == Is::rested ||
+         is == Is::rested_around;
 }
 
 csp::RowRelation relation(const Problem& problem, Pairing::Is is, int amount, int first_length,
                           int second_length) {
-  return [=, day = problem.periods_per_day, breaks = problem.breaks](csp::Value a,
-                                                                     csp::Value b) -> Cost {
+  return [=, day = problem.periods_per_day, week = problem.periods(), breaks = problem.breaks](
+             csp::Value a, csp::Value b) -> Cost {
     const csp::Value days = std::abs(a / day - b / day);
     const csp::Value space = a <= b ? b - a - first_length : a - b - second_length;
     const auto broken = [](bool condition) { return condition ? 1 : 0; };
@@ -172,6 +180,16 @@ csp::RowRelation relation(const Problem& problem, Pairing::Is is, int amount, in
       case Pairing::Is::neighbours:
         return broken(b != successor(breaks, day, a, first_length) &&
                       a != successor(breaks, day, b, second_length));
+      case Pairing::Is::before_if_same_day:
+        return broken(days == 0 && a + first_length > b);
+      case Pairing::Is::spaced_if_before:
+        return broken(days == 0 && a < b && space >= 0 && space < amount);
+      case Pairing::Is::rested:
+      case Pairing::Is::rested_around: {
+        const csp::Value around = week - std::abs(a - b) - (a <= b ? second_length : first_length);
+        const bool wraps = is == Pairing::Is::rested_around && days > 0 && days == week / day - 1;
+        return broken((days == 1 && space < amount) || (wraps && around < amount));
+      }
     }
     return 0;
   };

@@ -31,6 +31,9 @@ struct DayMeasure {
 bool reads_sites(const Tally& rule);
 bool never_falls(const Tally& rule);
 
+/// By room: its site, as the rule sees it. The list may be empty.
+std::vector<std::optional<Index>> sites_for(const Problem& problem, bool by_room);
+
 /// For two events of these lengths.
 csp::RowRelation relation(const Problem& problem, Pairing::Is is, int amount, int first_length,
                           int second_length);

@@ -164,14 +164,15 @@ const ProofTallies::Flags& ProofTallies::busy(const std::vector<Index>& events, 
   return flags;
 }
 
-std::vector<ProofTallies::Flags> ProofTallies::busy_by_site(const std::vector<Index>& events) {
+std::vector<ProofTallies::Flags> ProofTallies::busy_by_site(const Tally& rule) {
+  const auto site_of = sites_for(problem_, rule.by_room);
   // By site and period: the ways to be there.
   std::map<Index, std::vector<std::vector<csp::Atom>>> ways;
-  for (const Index event : events) {
+  for (const Index event : rule.events) {
     std::map<Index, std::vector<csp::Atom>> rooms;
-    for (Index room = 0; room < problem_.sites.size(); ++room) {
-      if (suits(problem_.events[event], room))
-        rooms[problem_.sites[room]].push_back(rooms_[event] == room);
+    for (Index room = 0; room < site_of.size(); ++room) {
+      if (site_of[room] && suits(problem_.events[event], room))
+        rooms[*site_of[room]].push_back(rooms_[event] == room);
     }
     for (auto& [site, atoms] : rooms) {
       const csp::Var there = model_.bool_var();
@@ -194,7 +195,7 @@ std::vector<ProofTallies::Flags> ProofTallies::busy_by_site(const std::vector<In
 
 void ProofTallies::add(const Tally& rule, csp::Var on) {
   const Flags& flags = busy(rule.events, rule.of == Tally::Of::starts);
-  const auto sites = reads_sites(rule) ? busy_by_site(rule.events) : std::vector<Flags>();
+  const auto sites = reads_sites(rule) ? busy_by_site(rule) : std::vector<Flags>();
   const Gates gates{&model_, truth_};
   std::vector<csp::Expression> by_day(problem_.days, 0);
   for (int number = 0; number < problem_.days; ++number) {

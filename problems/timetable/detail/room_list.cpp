@@ -46,7 +46,7 @@ RoomList read_rooms(Lines& lines, bool with_sites, std::vector<std::string>& war
     if (rooms.names.find(name))
       throw record->error_in("room", "the room " + quote(name) + " is listed twice");
     rooms.add(*record, name, record->integer("seats", 0, 1'000'000, INT32_MAX), (*record)["kind"]);
-    rooms.sites.push_back(sites.add((*record)["site"]));
+    rooms.sites.emplace_back(sites.add((*record)["site"]));
     if ((*record)["seats"].empty() && unsized.empty())
       unsized = fmt::format("{}: the room {}", record->origin(), quote(name));
   }

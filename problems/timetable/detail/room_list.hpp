@@ -15,7 +15,7 @@ struct RoomList {
   /// INT32_MAX where none is given.
   std::vector<int> seats;
   /// As in `Problem`.
-  std::vector<Index> sites;
+  std::vector<std::optional<Index>> sites;
 
   /// Does nothing for a room that is there. Throws the record's Error for one too many.
   void add(const Record& record, const std::string& name, int room_seats,

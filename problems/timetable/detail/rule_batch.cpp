@@ -42,6 +42,28 @@ void RuleBatch::add(const Closure& rule, Cost weight) {
 }
 
 void RuleBatch::add(const Variety& rule, Cost weight) {
+  // The engine's variety would take "no room" for a room.
+  const auto may_lack_room = [&](Index event) {
+    return suits(problem_.events[event], std::nullopt);
+  };
+  const bool by_room = rule.of == Variety::Of::rooms;
+  if (by_room ? std::ranges::any_of(rule.events, may_lack_room)
+              : rule.of == Variety::Of::stretches) {
+    csp::Occupancy group{.by_column = by_room,
+                         .least_used = std::max(rule.least, 0),
+                         .most_used = std::max(rule.most, 0),
+                         .weight = weight};
+    for (const Index event : rule.events) group.pieces.push_back(pieces_[event]);
+    group.bins = by_room ? sites_for(problem_, true) : rule.stretches;
+    if (by_room) {
+      group.bins.resize(grid_.columns);
+    } else {
+      group.least_each = rule.least_each;
+      group.most_each = rule.most_each;
+      group.may_be_empty = rule.may_be_empty;
+    }
+    return occupancies_.push_back(std::move(group));
+  }
   csp::Variety group{.least = rule.least, .most = rule.most, .weight = weight};
   for (const Index event : rule.events) group.vars.push_back(pieces_[event].var);
   (rule.of == Variety::Of::days ? days_ : rooms_).push_back(std::move(group));
@@ -101,7 +123,7 @@ void RuleBatch::add(const Tally& rule, Cost weight) {
   const Cost window = Cost{std::min(rule.days, problem_.days)} * problem_.periods_per_day;
   if (counts_periods && std::min(length, window) <= rule.most) return;
   if (reads_sites(rule)) {
-    journeys_.add(problem_, rule, std::move(group), &DayMeasure::on_sites);
+    journeys_[rule.by_room].add(problem_, rule, std::move(group), &DayMeasure::on_sites);
   } else {
     patterns_.add(problem_, rule, std::move(group), &DayMeasure::on_rows);
   }
@@ -139,11 +161,12 @@ std::vector<csp::CostTermPtr> RuleBatch::terms() && {
     terms.push_back(
         csp::pattern_costs(grid_, std::move(patterns_.groups), std::move(patterns_.measures)));
   }
-  if (!journeys_.groups.empty() && !problem_.sites.empty()) {
-    std::vector<std::optional<Index>> zones(problem_.sites.begin(), problem_.sites.end());
+  if (!occupancies_.empty()) terms.push_back(csp::occupancy_costs(grid_, std::move(occupancies_)));
+  for (auto& [by_room, tallies] : journeys_) {
+    auto zones = sites_for(problem_, by_room);
     zones.resize(grid_.columns);
-    terms.push_back(csp::zone_costs(grid_, std::move(zones), std::move(journeys_.groups),
-                                    std::move(journeys_.measures)));
+    terms.push_back(csp::zone_costs(grid_, std::move(zones), std::move(tallies.groups),
+                                    std::move(tallies.measures)));
   }
   terms.insert(terms.end(), others_.begin(), others_.end());
   return terms;

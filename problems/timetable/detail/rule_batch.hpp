@@ -52,7 +52,9 @@ class RuleBatch {
   std::vector<csp::Variety> days_;
   std::vector<csp::Variety> rooms_;
   Tallies<csp::Measure> patterns_;
-  Tallies<csp::ZoneMeasure> journeys_;
+  /// By whether each room is a site.
+  std::map<bool, Tallies<csp::ZoneMeasure>> journeys_;
+  std::vector<csp::Occupancy> occupancies_;
   std::optional<std::uint32_t> isolation_measure_;
   std::vector<csp::Link> links_;
   std::vector<csp::RowRelation> relations_;

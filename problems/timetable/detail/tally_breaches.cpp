@@ -38,10 +38,10 @@ std::vector<DrawnDay> drawn_days(const Problem& problem, const Timetable& timeta
     for (const int period : occupied(problem, timetable, event)) {
       DrawnDay& day = days[period / length];
       day.text[period % length] = '#';
-      if (const auto room = timetable[event]->room; room && !problem.sites.empty()) {
-        day.sites.resize(length);
-        day.sites[period % length].insert(problem.sites[*room]);
-      }
+      auto site = timetable[event]->room;
+      if (site && !rule.by_room) site = problem.sites.empty() ? std::nullopt : problem.sites[*site];
+      if (site) day.sites.resize(length);
+      if (site) day.sites[period % length].insert(*site);
       if (rule.of == Tally::Of::starts) break;
     }
   }
@@ -114,6 +114,14 @@ Cost measure_drawn(const Tally& rule, const DrawnDay& drawn) {
     case Tally::Of::hurried:
     case Tally::Of::site_changes:
       return arrivals_drawn(rule, drawn);
+    case Tally::Of::marked_periods:
+    case Tally::Of::marked_days:
+      total = std::ranges::count(drawn.marked, true) - signs(day, '-');
+      return rule.of == Tally::Of::marked_days ? std::min<Cost>(total, 1) : total;
+    case Tally::Of::long_span:
+      return busy == 0 ? 0
+                       : std::max<Cost>(
+                             static_cast<Cost>(day.rfind('#') - first) + 1 - rule.threshold, 0);
     case Tally::Of::long_runs:
       for (const auto run : split(day, ".-"))
         total += std::max<Cost>(std::ssize(run) - rule.threshold, 0);
@@ -145,9 +153,16 @@ std::string complaint(const Problem& problem, const Tally& rule, Cost amount, Co
     case Tally::Of::no_pause:
       return "has no time for lunch";
     case Tally::Of::hurried:
-      return "has too little time to change sites";
+      return rule.by_room ? "has too little time to change rooms"
+                          : "has too little time to change sites";
     case Tally::Of::site_changes:
-      return "changes sites " + counted(amount, "time");
+      return (rule.by_room ? "changes rooms " : "changes sites ") + counted(amount, "time");
+    case Tally::Of::marked_periods:
+      return fmt::format("takes {} of the listed periods", amount);
+    case Tally::Of::marked_days:
+      return "is in the listed periods on " + counted(amount, "day");
+    case Tally::Of::long_span:
+      return "has a day of more than " + counted(rule.threshold, "period");
   }
   return {};
 }

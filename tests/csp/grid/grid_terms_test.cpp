@@ -73,6 +73,7 @@ class GridDice {
       for (const csp::Var var : vars_) loads.push_back({var, roll(0, 3)});
       return csp::overflow_costs(grid_, loads, costs(grid_.columns));
     }
+    if (kind == 7) return csp::occupancy_costs(grid_, {occupancy(groups), occupancy(groups)});
     if (kind == 6) {
       std::vector<std::optional<std::uint32_t>> zones(grid_.columns);
       for (auto& zone : zones) zone = roll(0, 3) == 0 ? std::nullopt : std::optional(roll(0, 1));
@@ -92,6 +93,22 @@ class GridDice {
   }
 
  private:
+  csp::Occupancy occupancy(const std::vector<csp::PieceGroup>& groups) {
+    csp::Occupancy one{.pieces = groups.empty() ? std::vector<csp::Piece>() : groups[0].pieces,
+                       .by_column = roll(0, 2) == 0,
+                       .least_each = roll(0, 2),
+                       .most_each = roll(0, 3),
+                       .may_be_empty = roll(0, 1) == 0,
+                       .least_used = roll(0, 2),
+                       .most_used = roll(0, 3),
+                       .weight = roll(0, 3)};
+    one.bins.resize(one.by_column ? grid_.columns : grid_.rows());
+    for (auto& bin : one.bins) {
+      if (roll(0, 3) > 0) bin = roll(0, std::ssize(one.bins) - 1);
+    }
+    return one;
+  }
+
   csp::Var any() { return vars_[random_.below(vars_.size())]; }
 
   std::vector<csp::Cost> costs(csp::Value size) {
@@ -179,7 +196,7 @@ TEST_CASE("each grid evaluator keeps up with its definition", "[csp]") {
     // Large models and tall bands take other paths than small ones.
     GridDice dice(vars, random, seed % 7 == 0 ? 64 : 4);
     const std::size_t size = seed % 41 == 1 ? 9000 : seed == 2 ? 66'000 : vars.size();
-    const auto term = dice.term(seed % 7);
+    const auto term = dice.term(seed % 8);
     check_evaluator([&](auto values) { return term->evaluator(values); },
                     [&](auto values, csp::Cost total) {
                       REQUIRE(total == term->cost(arguments_of(term->variables(), values)));
@@ -205,7 +222,7 @@ TEST_CASE("the grid constraints prune soundly", "[csp]") {
       Claim::domain));
   CHECK_NOTHROW(ferz::testing::check_propagator(
       [](auto vars, auto& random) {
-        return csp::forbid(GridDice(vars, random, 3).term(random.below(7)));
+        return csp::forbid(GridDice(vars, random, 3).term(random.below(8)));
       },
       automatic, Claim::sound));
 }

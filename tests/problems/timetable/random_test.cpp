@@ -23,7 +23,8 @@ class TimetableDice {
     const bool shared = !problem_.rooms.empty() && roll(0, 2) == 0;
     for (std::size_t room = 0; shared && room < problem_.rooms.size(); ++room)
       problem_.seats.push_back(roll(1, 3));
-    for (tt::Index room = 0; room < problem_.rooms.size(); ++room) problem_.sites.push_back(room);
+    for (tt::Index room = 0; room < problem_.rooms.size(); ++room)
+      problem_.sites.emplace_back(room);
     problem_.breaks = flags(roll(0, 1) * problem_.periods(), 1);
     for (int left = roll(2, 3); left > 0; --left) {
       tt::Event event{.name = std::to_string(left),
@@ -75,12 +76,17 @@ class TimetableDice {
   decltype(tt::Rule::what) what(int kind) {
     auto events = some();
     const auto periods = static_cast<std::size_t>(problem_.periods());
-    if (kind == 0 && roll(0, 1) == 0) return tt::Variety{events, tt::Variety::Of::days, roll(0, 2)};
+    if (kind == 0 && roll(0, 3) == 0) return tt::Variety{events, tt::Variety::Of::days, roll(0, 2)};
+    if (kind == 0 && roll(0, 2) == 0) return tt::Variety{events, tt::Variety::Of::rooms, 0, 1};
     if (kind == 0) {
-      std::erase_if(events, [&](tt::Index e) {
-        return !problem_.events[e].needs_room || problem_.events[e].may_lack_room;
-      });
-      return tt::Variety{events, tt::Variety::Of::rooms, 0, 1};
+      std::vector<std::optional<tt::Index>> stretches(periods);
+      for (auto& stretch : stretches) {
+        if (roll(0, 3) > 0) stretch = roll(0, 2);
+      }
+      return tt::Variety{events,     tt::Variety::Of::stretches,
+                         roll(0, 1), roll(1, 3),
+                         stretches,  roll(0, 2),
+                         roll(1, 2), roll(0, 2) > 0};
     }
     if (kind == 1) return tt::Isolation{0};
     if (kind == 2) return tt::Proximity{{0, 1}, prices(4)};
@@ -90,14 +96,14 @@ class TimetableDice {
     if (kind <= 7)
       return tt::Tally{"who",
                        events,
-                       static_cast<tt::Tally::Of>(roll(0, 12)),
+                       static_cast<tt::Tally::Of>(roll(0, 15)),
                        roll(0, 3) / 2,
                        roll(1, 3),
                        roll(0, 2),
                        flags(periods, roll(1, 3)),
                        flags(roll(0, 3) / 3 * static_cast<std::size_t>(problem_.days), 3),
                        flags(roll(0, 1) * periods, 3)};
-    return tt::Pairing{events, static_cast<tt::Pairing::Is>(roll(0, 10)), roll(0, 2)};
+    return tt::Pairing{events, static_cast<tt::Pairing::Is>(roll(0, 14)), roll(0, 2)};
   }
 
   csp::Random random_;
@@ -212,8 +218,8 @@ TEST_CASE("a repair moves no more than it must", "[problems]") {
 
 TEST_CASE("search, proof and scorer measure a day alike", "[problems]") {
   constexpr int length = 6;
-  std::array<int, 13> broken{};
-  for (std::uint64_t seed = 0; seed < 520; ++seed) {
+  std::array<int, 16> broken{};
+  for (std::uint64_t seed = 0; seed < 640; ++seed) {
     CAPTURE(seed);
     csp::Random random(seed);
     const auto flags = [&](std::uint64_t thirds) {
@@ -221,11 +227,15 @@ TEST_CASE("search, proof and scorer measure a day alike", "[problems]") {
       for (auto&& flag : list) flag = random.below(3) < thirds;
       return list;
     };
-    tt::Problem problem{.periods_per_day = length, .rooms = {"a", "b", "c"}, .sites = {0, 1, 2}};
+    tt::Problem problem{
+        .periods_per_day = length,
+        .rooms = {"a", "b", "c"},
+        .sites = {0, 1, seed % 3 == 0 ? std::nullopt : std::optional<tt::Index>(2)}};
     tt::Tally tally{.of = static_cast<tt::Tally::Of>(seed % broken.size()),
                     .threshold = static_cast<int>(random.below(4)),
                     .marked = flags(1 + seed % 2),
-                    .pause = flags(1)};
+                    .pause = flags(1),
+                    .by_room = seed % 5 == 0};
     // Each event has only one place.
     tt::Timetable timetable;
     for (int place = 0; place < 3 * length; ++place) {
