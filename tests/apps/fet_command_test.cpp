@@ -26,10 +26,11 @@ std::string named_list(const std::string& tag, const std::vector<std::string>& n
 std::string fet_rule(const std::string& kind, const std::string& fields, int weight = 100) {
   std::istringstream words(fields);
   std::string inner = xml("Weight_Percentage", std::to_string(weight));
-  const char* time = kind == "BreakTimes"              ? "Break_Time"
-                     : kind.ends_with("StartingTimes") ? "Preferred_Starting_Time"
-                     : kind.ends_with("Slots")         ? "Preferred_Time_Slot"
-                                                       : "Not_Available_Time";
+  const char* time = kind == "BreakTimes"                       ? "Break_Time"
+                     : kind.ends_with("StartingTimes")          ? "Preferred_Starting_Time"
+                     : kind.find("Select") != std::string::npos ? "Selected_Time_Slot"
+                     : kind.ends_with("Slots")                  ? "Preferred_Time_Slot"
+                                                                : "Not_Available_Time";
   for (std::string tag, value; words >> tag >> value;) {
     inner += tag == "At" ? xml(time, xml("Day", value.substr(0, 3)) + xml("Hour", value.substr(4)))
                          : xml(tag, value);
@@ -114,6 +115,9 @@ TEST_CASE("FET's constraints mean what they do in FET", "[apps]") {
               "4\nTue,3,,,,4\nTue,2,,,,5\n");
   const std::string maths =
       "Activity_Id 1 Activity_Id 2 Activity_Id 3 Activity_Id 6 MinDays 1 Consecutive_If_Same_Day ";
+  const std::string art = "Activity_Id 4 Activity_Id 5 ";
+  const std::string late = "Teacher Ash Max_Days_Per_Week 1 Interval_Start_Hour 3";
+  const std::string pairs = art + "At Tue/1 At Tue/3 Min_Number_of_Simultaneous_Activities 2";
   const std::vector<std::pair<std::string, int>> cases{
       {fet_rule("MinDaysBetweenActivities", maths + "false"), 1},
       {fet_rule("MinDaysBetweenActivities", maths + "false", 95), 0},
@@ -143,6 +147,35 @@ TEST_CASE("FET's constraints mean what they do in FET", "[apps]") {
       {fet_rule("ActivityPreferredStartingTime", "Activity_Id 2 Preferred_Day Tue"), 1},
       {fet_rule("SubactivitiesPreferredTimeSlots", "Component_Number 2 At Mon/3"), 0},
       {fet_rule("TeachersMaxDaysPerWeek", "Max_Days_Per_Week 1 Active false"), 0},
+      {fet_rule("ActivityEndsStudentsDay", "Activity_Id 1"), 1},
+      {fet_rule("ActivityEndsStudentsDay", "Activity_Id 3"), 0},
+      {fet_rule("ActivitiesBeginTeachersDay", "Subject Maths"), 2},
+      {fet_rule("TwoActivitiesOrderedIfSameDay", "First_Activity_Id 2 Second_Activity_Id 1"), 1},
+      {fet_rule("TwoActivitiesOrderedIfSameDay", "First_Activity_Id 3 Second_Activity_Id 1"), 0},
+      {fet_rule("ThreeActivitiesGrouped",
+                "First_Activity_Id 3 Second_Activity_Id 4 Third_Activity_Id 5"),
+       1},
+      {fet_rule("TeacherMaxSpanPerDay", "Teacher Ash Max_Span 2"), 2},
+      {fet_rule("TeachersMaxSpanPerDay", "Max_Span 2 Allow_One_Day_Exception_of_Plus_One true"), 1},
+      {fet_rule("TeacherIntervalMaxDaysPerWeek", late), 1},
+      {fet_rule("TeacherIntervalMaxDaysPerWeek", late + " Interval_End_Hour 4"), 0},
+      {fet_rule("TeachersMinRestingHours", "Minimum_Resting_Hours 2 Circular true"), 1},
+      {fet_rule("TeachersMinRestingHours", "Minimum_Resting_Hours 2 Circular false"), 0},
+      {fet_rule("ActivitiesOccupyMaxTimeSlotsFromSelection",
+                art + "At Tue/2 At Tue/3 Max_Number_of_Occupied_Time_Slots 1"),
+       1},
+      {fet_rule("ActivitiesOccupyMinTimeSlotsFromSelection",
+                art + "At Tue/1 At Tue/2 Min_Number_of_Occupied_Time_Slots 2"),
+       1},
+      {fet_rule("ActivitiesMaxSimultaneousInSelectedTimeSlots",
+                art + "At Tue/2 At Tue/3 Max_Number_of_Simultaneous_Activities 1"),
+       1},
+      {fet_rule("ActivitiesMinSimultaneousInSelectedTimeSlots", pairs), 3},
+      {fet_rule("ActivitiesMinSimultaneousInSelectedTimeSlots", pairs + " Allow_Empty_Slots true"),
+       1},
+      {fet_rule("MaxTotalActivitiesFromSetInSelectedTimeSlots",
+                art + "At Tue/2 At Tue/3 Max_Total_Number_of_Activities 1"),
+       1},
       {fet_rule("SubjectPreferredRoom", "Subject Art Room Nook"), 2},
       {fet_rule("StudentsSetHomeRoom", "Students Y Room Hall"), 3}};
   for (const auto& [rules, count] : cases) {
@@ -153,6 +186,44 @@ TEST_CASE("FET's constraints mean what they do in FET", "[apps]") {
   }
 }
 
+TEST_CASE("FET's terms and buildings are read", "[apps]") {
+  const support::Shell shell;
+  const auto solve = [&](const std::string& edit, const std::string& file) {
+    return shell.run("sed '" + edit + "' | ferz timetable - --first-valid --time-limit 5", file);
+  };
+  const std::string terms =
+      "s|<Mode>Official</Mode>|" + xml("Mode", "Terms") + xml("Number_of_Days_Per_Term", "1") + "|";
+  const std::string together = fet_file(
+      fet_rule("ActivitiesOccupyMaxTerms",
+               "Activity_Id 1 Activity_Id 2 Activity_Id 3 Max_Number_of_Occupied_Terms 1"));
+  CHECK(shell.output("grep Maths | cut -d, -f1 | uniq | wc -l", solve(terms, together).out) ==
+        "1\n");
+  CHECK_THAT(solve("", together).err, ContainsSubstring(":14: this needs the mode Terms"));
+
+  shell.write("t.csv",
+              "day,period,subject,teacher,class,room,id\nMon,1,,,,Hall,1\nMon,3,,,,Hall,2\n"
+              "Tue,4,,,,Hall,3\nTue,1,,,,,4\nTue,2,,,,,4\nTue,2,,,,Nook,5\n");
+  const std::string buildings = "s|<Rooms_List>|" +
+                                xml("Buildings_List", xml("Building", xml("Name", "Hall")) +
+                                                          xml("Building", xml("Name", "Nook"))) +
+                                R"(&|; s|<Room><Name>\(....\)</Name>|&<Building>\1</Building>|g)";
+  const std::string rooms = fet_rule("SubjectPreferredRoom", "Subject Maths Room Hall") +
+                            fet_rule("ActivityPreferredRoom", "Activity_Id 5 Room Nook");
+  for (const auto& [kind, fields, with, without] :
+       {std::tuple{"TeachersMaxBuildingChangesPerDay", "Max_Building_Changes_Per_Day 0", 1, 0},
+        {"TeachersMaxRoomChangesPerWeek", "Max_Room_Changes_Per_Week 0", 1, 1},
+        {"TeachersMinGapsBetweenBuildingChanges", "Min_Gaps_Between_Building_Changes 1", 0, 0},
+        {"TeachersMinGapsBetweenBuildingChanges", "Min_Gaps_Between_Building_Changes 2", 1, 0}}) {
+    const auto breaches = [&, rule = fet_rule(kind, fields)](const std::string& edit) {
+      const auto outcome = shell.run("sed '" + edit + "' | ferz timetable - --check t.csv --json",
+                                     fet_file("", rooms + rule));
+      return nlohmann::json::parse(outcome.out)["hard_violations"];
+    };
+    CHECK(breaches(buildings) == with);
+    CHECK(breaches("") == without);
+  }
+}
+
 TEST_CASE("a FET file is solved and locked, and no rule is dropped in silence", "[apps]") {
   const support::Shell shell;
   shell.write("s.fet", fet_file_to_lock());
@@ -160,17 +231,16 @@ TEST_CASE("a FET file is solved and locked, and no rule is dropped in silence", 
   shell.output("ferz timetable s.fet --output locked.fet");
   CHECK(shell.output("ferz timetable locked.fet --seed 9") == solved);
 
-  const std::string odd = fet_rule("ActivityEndsStudentsDay", "Activity_Id 1");
-  shell.write("odd.fet", fet_file(odd + odd + fet_rule("ThreeActivitiesGrouped", "", 50)));
-  CHECK_THAT(
-      shell.refusal("ferz timetable odd.fet"),
-      ContainsSubstring("ActivityEndsStudentsDay (2, of which 2 hard), ThreeActivitiesGrouped "
-                        "(1, of which 0 hard)"));
+  const std::string odd = fet_rule("TeachersMaxAfternoonsPerWeek", "");
+  shell.write("odd.fet", fet_file(odd + odd + fet_rule("TeachersMaxHoursDailyRealDays", "", 50)));
+  CHECK_THAT(shell.refusal("ferz timetable odd.fet"),
+             ContainsSubstring("TeachersMaxAfternoonsPerWeek (2, of which 2 hard), "
+                               "TeachersMaxHoursDailyRealDays (1, of which 0 hard)"));
   CHECK(nlohmann::json::parse(
             shell.output("ferz timetable odd.fet --ignore-unsupported --json"))["ignored"]
             .size() == 2);
-  CHECK_THAT(shell.refusal("sed s/Official/Terms/ s.fet | ferz timetable -"),
-             ContainsSubstring("mode 'Terms'"));
+  CHECK_THAT(shell.refusal("sed s/Official/Mornings_Afternoons/ s.fet | ferz timetable -"),
+             ContainsSubstring("mode 'Mornings_Afternoons'"));
   CHECK_THAT(shell.refusal("ferz timetable -", fet_file(fet_rule("TeacherMaxGapsPerDay",
                                                                  "Teacher_Name Ahs Max_Gaps 0"))),
              ContainsSubstring(":14: there is no teacher 'Ahs'"));
