@@ -92,15 +92,14 @@ class FetReader {
   void check_mode() {
     const std::string_view version = root_.attribute("version").value();
     std::string_view mode = trim(root_.child_value("Mode"));
-    if (mode.empty() && version.find("-bp") != std::string_view::npos) mode = "Block_Planning";
     if (mode.empty() && version.find("-mathmake") != std::string_view::npos) mode = "Terms";
-    for (const std::string_view name : {"-morocco", "-algeria", "-ma"}) {
+    for (const std::string_view name : {"-morocco", "-algeria", "-ma", "-bp"}) {
       if (mode.empty() && version.find(name) != std::string_view::npos) mode = version;
     }
     if (mode == "Terms")
       file_.days_per_term =
           file_.integer(root_.child("Number_of_Days_Per_Term"), 1, Problem::max_periods, 5);
-    known_mode_ = mode.empty() || mode == "Official" || mode == "Terms" || mode == "Block_Planning";
+    known_mode_ = mode.empty() || mode == "Official" || mode == "Terms";
     if (!known_mode_) unsupported("mode " + quote(mode));
   }
 
