@@ -75,12 +75,7 @@ class BinCounts final : public detail::WeightedAdviser<BinCounts> {
   }
 
   void commit(Move move) override {
-    noting_ = true;
-    for (const Shift& shift : move) {
-      count(shift.var, shift.from, -1);
-      count(shift.var, shift.to, 1);
-    }
-    noting_ = false;
+    commit_by_count(move, [this](auto... step) { return count(step...); });
   }
 
   bool culprits(std::vector<std::uint32_t>& out) override {
@@ -142,7 +137,7 @@ class BinCounts final : public detail::WeightedAdviser<BinCounts> {
   Cost change(std::uint32_t part, int sign) {
     const Cost before = violation(part);
     parts_[part].count += sign;
-    if (noting_) note(part);
+    note_if_committing(part);
     return weight_of(part) * (violation(part) - before);
   }
 
@@ -177,7 +172,6 @@ class BinCounts final : public detail::WeightedAdviser<BinCounts> {
   std::span<const Value> values_;
   std::vector<Part> parts_;
   detail::ByVariable<Member> members_;
-  bool noting_ = false;
 };
 
 class OccupancyCosts final : public CostTerm {

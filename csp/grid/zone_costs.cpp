@@ -95,12 +95,7 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
 
   void commit(Move move) override {
     zone_prices_.clear();
-    noting_ = true;
-    for (const Shift& shift : move) {
-      count(shift.var, shift.from, -1);
-      count(shift.var, shift.to, 1);
-    }
-    noting_ = false;
+    commit_by_count(move, [this](auto... step) { return count(step...); });
   }
 
   bool culprits(std::vector<std::uint32_t>& out) override {
@@ -191,7 +186,7 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
       total += weight_of(window) *
                (std::max<Cost>(bands_[window].excess + change, 0) - violation(window));
       if (lasting) bands_[window].excess += change;
-      if (noting_) note(window);
+      note_if_committing(window);
     }
     return total;
   }
@@ -230,7 +225,6 @@ class ZoneBands final : public detail::WeightedAdviser<ZoneBands> {
   /// By group and band.
   std::vector<Band> bands_;
   ZoneWords words_;
-  bool noting_ = false;
   /// The variable, band and row of the last `column_price`, and the answers for them.
   std::array<std::uint32_t, 3> priced_{};
   std::vector<std::pair<std::uint32_t, Cost>> zone_prices_;

@@ -67,6 +67,20 @@ class WeightedAdviser : public GridAdviser {
     if (std::exchange(noted_[part], 1) == 0) suspects_.push_back(part);
   }
 
+  /// Makes a move with the `count` of `delta_by_trial`, which then can `note_if_committing`.
+  void commit_by_count(Move move, const auto& count) {
+    committing_ = true;
+    for (const Shift& shift : move) {
+      count(shift.var, shift.from, -1);
+      count(shift.var, shift.to, 1);
+    }
+    committing_ = false;
+  }
+
+  void note_if_committing(std::uint32_t part) {
+    if (committing_) note(part);
+  }
+
   std::span<const std::uint32_t> broken() {
     std::erase_if(suspects_, [&](std::uint32_t part) {
       noted_[part] = amount(part) > 0 && bases_[part] > 0 ? 1 : 0;
@@ -85,6 +99,7 @@ class WeightedAdviser : public GridAdviser {
   std::vector<std::uint8_t> noted_;
   std::vector<std::uint32_t> suspects_;
   std::vector<std::uint32_t> raised_;
+  bool committing_ = false;
 };
 
 }  // namespace csp::detail
