@@ -40,15 +40,11 @@ void FetMaker::add_listed_tally(const FetConstraint& rule, Tally tally) {
 void FetMaker::add_absence(const FetConstraint& rule) {
   const bool is_break = rule.kind == "BreakTimes";
   auto barred = rule.periods();
-  const auto mark = [&](std::vector<bool>& list) {
-    list.resize(barred.size());
-    for (std::size_t p = 0; p < barred.size() && !rule.blank.weight; ++p)
-      list[p] = list[p] || barred[p];
-  };
+  const bool is_hard = !rule.blank.weight;
   std::vector<Index> events = is_break ? every(problem_.events.size()) : std::vector<Index>();
-  if (is_break) mark(problem_.breaks);
+  if (is_break && is_hard) mark(problem_.breaks, barred);
   for (const Index number : rule.people()) {
-    mark(away_[number]);
+    if (is_hard) mark(away_[number], barred);
     events.insert(events.end(), person(number).events.begin(), person(number).events.end());
   }
   barred.flip();
@@ -96,8 +92,7 @@ void FetMaker::add_home(const FetConstraint& rule) {
     if (firmly_asked_[event]) continue;
     admit(event, home);
     auto allowed = home;
-    for (std::size_t room = 0; room < asked_[event].size(); ++room)
-      allowed[room] = allowed[room] || asked_[event][room];
+    mark(allowed, asked_[event]);
     by_rooms[allowed].push_back(event);
   }
   for (auto& [allowed, events] : by_rooms) add(rule, kept_in_rooms(std::move(events), allowed));
@@ -150,7 +145,7 @@ void FetMaker::add_tallies(const FetConstraint& rule, const std::vector<Tally>& 
   const pugi::xml_node tag = rule.field("Activity_Tag");
   for (const Index number : rule.people()) {
     std::vector<bool> away = problem_.breaks;
-    for (std::size_t p = 0; p < away_[number].size(); ++p) away[p] = away[p] || away_[number][p];
+    mark(away, away_[number]);
     const auto events =
         tag.empty() ? person(number).events : file_.tagged(person(number).events, tag);
     if (!seen.emplace(events, away).second) continue;

@@ -7,14 +7,6 @@
 #include "problems/timetable/detail/rule_makers.hpp"
 
 namespace ferz::timetable::detail {
-namespace {
-
-void mark(std::vector<bool>& list, const std::vector<bool>& more) {
-  list.resize(std::max(list.size(), more.size()));
-  for (std::size_t i = 0; i < more.size(); ++i) list[i] = list[i] || more[i];
-}
-
-}  // namespace
 
 LessonMaker::LessonMaker(const Curriculum& curriculum, Problem& problem)
     : curriculum_(curriculum),

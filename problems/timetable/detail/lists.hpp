@@ -34,4 +34,10 @@ inline std::vector<Resource> room_users(const Problem& problem, const Timetable&
   return rooms;
 }
 
+/// Sets the flags that `more` has. The list grows to hold them.
+inline void mark(std::vector<bool>& list, const std::vector<bool>& more) {
+  list.resize(std::max(list.size(), more.size()));
+  for (std::size_t i = 0; i < more.size(); ++i) list[i] = list[i] || more[i];
+}
+
 }  // namespace ferz::timetable::detail
